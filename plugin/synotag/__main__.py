@@ -1,0 +1,3 @@
+from synotag.cli.main import main
+
+main()

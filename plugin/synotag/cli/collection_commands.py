@@ -1,0 +1,109 @@
+"""Commands that write to a collection, or search it."""
+
+import json
+from typing import Any
+
+import click
+
+import synotag
+from synotag.cli import options
+from synotag.cli.display import print_how_to_query, print_results
+from synotag.cli.terminal import keep_bars_out_of_results
+
+
+@click.command()
+@click.argument("url")
+@options.model
+@options.reading
+@options.training
+def run(url: str, **given: Any) -> None:
+    """Train on a collection and tag every document.
+
+    Only synotag's own fields are added. Where tagging would erase anything, it writes nothing.
+    """
+    from synotag.core.settings import load_settings
+    from synotag.search.examples import example_requests
+
+    synotag.run(url, **given)
+    print_how_to_query(example_requests(url, load_settings(**given)))
+
+
+@click.command()
+@options.sources
+@options.solr
+@click.option("--create", is_flag=True, help="Make the collection if it does not exist.")
+@options.model
+@options.reading
+@options.language
+@options.threads
+def index(sources: tuple[str, ...], create: bool, **settings: Any) -> None:
+    """Load documents into Solr, tagged if there is a model."""
+    url = options.solr_url(settings)
+    synotag.index(*sources, solr=url, create=create, **settings)
+
+
+@click.command()
+@options.solr
+@options.model
+@options.reading
+@options.threads
+def retag(**settings: Any) -> None:
+    """Tag the documents that are new or have older tags."""
+    url = options.solr_url(settings)
+    synotag.retag(url, **settings)
+
+
+@click.command()
+@click.argument("query", nargs=-1)
+@options.solr
+@click.option(
+    "--mode",
+    type=click.Choice(["bm25", "expand"]),
+    default="expand",
+    help="The typed words alone, or related terms too [expand].",
+)
+@click.option("--rows", type=click.IntRange(0), default=10, metavar="N", help="Hits to show [10].")
+@click.option("--facet", metavar="FIELD", multiple=True, help="A field to count [the tags].")
+@click.option("--queries", metavar="FILE", help="A batch: JSON Lines with `id` and `text`.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", "trec"]),
+    help="How to print [table; trec for a batch].",
+)
+@options.reading
+@click.option("--model", expose_value=False, help="Accepted, but search needs no model.")
+def search(
+    query: tuple[str, ...],
+    mode: Any,
+    rows: int,
+    facet: tuple[str, ...],
+    queries: str | None,
+    form: str | None,
+    **given: Any,
+) -> None:
+    """Search a collection, with facet counts.
+
+    QUERY may have "quoted phrases", +required and -excluded words. '*:*' matches everything.
+    """
+    from synotag.core.settings import load_settings
+    from synotag.search.batch import read_queries, trec_lines
+    from synotag.search.searcher import Searcher
+
+    if bool(query) == bool(queries):
+        raise click.UsageError("Give either a QUERY or --queries FILE.")
+    keep_bars_out_of_results()
+    texts = read_queries(queries) if queries else {"1": " ".join(query)}
+    searcher = Searcher(options.solr_url(given), load_settings(**given), mode, plain=bool(queries))
+    form = form or ("trec" if queries else "table")
+    for name, text in texts.items():
+        if form == "trec":
+            print(*trec_lines(name, searcher.rank(text, rows), mode), sep="", end="")
+        elif form == "json":
+            named = {"id": name} if queries else {}
+            print(json.dumps({**named, "query": text, **searcher.search(text, rows, facet)}))
+        else:
+            print_results(text, searcher.search(text, rows, facet))
+
+
+COMMANDS = [run, index, retag, search]

@@ -1,0 +1,72 @@
+"""Results as text for a person, on standard output."""
+
+import shutil
+import textwrap
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from synotag.cli.terminal import printable
+
+if TYPE_CHECKING:
+    from synotag.search.searcher import Hit, Results
+
+WIDEST = 100
+
+
+def heading(text: str) -> None:
+    click.secho(f"\n{printable(text)}", bold=True)
+
+
+def labelled(label: str, values: Iterable[object], indent: int = 20) -> None:
+    text = printable(", ".join(map(str, values))) or "none"
+    start = f"  {printable(label)} ".ljust(indent)
+    wrapper = textwrap.TextWrapper(_width(), start, " " * indent, break_long_words=False)
+    wrapper.break_on_hyphens = False
+    print(wrapper.fill(text))
+
+
+def print_hits(hits: "list[Hit]") -> None:
+    for rank, hit in enumerate(hits, 1):
+        line = printable(f"{rank:4}. {hit['id']}  {hit['heading']}")
+        print(line if len(line) <= _width() else line[: _width() - 1] + "…")
+
+
+def print_facets(facets: Mapping[str, Mapping[str, int]]) -> None:
+    for field, counts in facets.items():
+        labelled(field, (f"{value} ({count:,})" for value, count in counts.items()))
+
+
+def print_results(query: str, results: "Results") -> None:
+    click.secho(f"{results['found']:,} hits for {printable(query)}", bold=True)
+    print_hits(results["hits"])
+    if results["found"] and results["facets"]:
+        heading("Facets")
+        print_facets(results["facets"])
+
+
+def print_how_to_query(commands: Mapping[str, str]) -> None:
+    for purpose, command in commands.items():
+        heading(purpose)
+        print(f"  {printable(command)}")
+
+
+def print_info(facts: Mapping[str, Any]) -> None:
+    click.secho(f"Version {facts['version']} of {printable(facts['model'])}", bold=True)
+    labelled("generation", [facts["generation"]])
+    labelled("made", [facts["created"]])
+    labelled("sources", facts["sources"])
+    if facts["filter"]:
+        labelled("filter", [facts["filter"]])
+    labelled("language", [facts["language"]])
+    labelled("read", (f"{facts[key]:,} {key}" for key in ("documents", "words")))
+    labelled("terms", [f"{facts['terms']:,}", f"of which {facts['phrases']:,} are phrases"])
+    labelled("lends terms of", [f"{facts['min_documents']} or more documents"])
+    labelled("training", (f"{key}={value}" for key, value in facts["training"].items()))
+    labelled("stop words", [f"{len(facts['stop_words'])} (--json lists them)"])
+    labelled("all versions", facts["versions"])
+
+
+def _width() -> int:
+    return max(40, min(WIDEST, shutil.get_terminal_size((WIDEST, 24)).columns))

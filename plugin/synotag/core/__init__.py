@@ -1,0 +1,1 @@
+"""What every other part needs: documents, settings, errors, progress and batches."""

@@ -1,0 +1,130 @@
+"""Every setting. Flags win over SYNOTAG_* variables, and those over ./synotag.toml."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    InitSettingsSource,
+    NoDecode,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+)
+
+from synotag.core.errors import InputError
+
+SETTINGS_FILE = Path("synotag.toml")
+EVERYTHING = "*:*"
+
+
+def _names(value: Any) -> Any:
+    return [name.strip() for name in value.split(",")] if isinstance(value, str) else value
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+Count = Annotated[int, Field(ge=1)]
+Location = Annotated[Path, AfterValidator(Path.expanduser)]
+FieldName = Annotated[str, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+
+
+class Settings(BaseSettings):
+    """conf/synotag.toml explains each one."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="SYNOTAG_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
+    )
+
+    model: Location = Path("synotag-model")
+    models: dict[str, Location] = {}
+    filter: Annotated[str, Field(pattern=r"\S")] | None = None
+    id_field: str | None = None
+    text_field: Annotated[list[str], NoDecode, BeforeValidator(_names)] = []
+    language: Annotated[str, Field(pattern=r"^[a-z]{2,3}$")] = "en"
+
+    method: Literal["skip-gram", "cbow"] = "skip-gram"
+    dim: Count = 128
+    window: Count = 5
+    negative: Count = 5
+    epochs: Count | None = None
+    min_count: Count | None = None
+    threads: Count = Field(default_factory=_cores)
+    seed: Annotated[int, Field(ge=0)] = 0
+    min_documents: Count = 3
+
+    key_terms: Count = 10
+    related_terms: Count = 10
+    related_weight: Annotated[float, Field(gt=0, le=1)] = 0.5
+
+    key_terms_field: FieldName = "key_terms_ss"
+    related_terms_field: FieldName = "related_terms_ss"
+    expansion_field: FieldName = "related_terms_txt"
+    model_field: FieldName = "synotag_model_s"
+    hash_field: FieldName = "synotag_hash_s"
+    update_chain: str | None = None
+    allow_copied_tags: bool = False
+
+    solr: str | None = Field(default=None, repr=False)
+    solr_user: str | None = None
+    solr_password: SecretStr = SecretStr("")
+    solr_ca: Location | None = None
+    solr_client_cert: Location | None = None
+    solr_timeout: Annotated[float, Field(gt=0)] = 120
+
+    solr_install: Location | None = None
+    solr_version: str = "9.10.1"
+    solr_memory: str = "1g"
+    cache: Location | None = None
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, InitSettingsSource(settings_cls, _settings_file())
+
+    @property
+    def own_fields(self) -> tuple[str, ...]:
+        """The Solr fields that synotag writes."""
+        tags = (self.key_terms_field, self.related_terms_field, self.expansion_field)
+        return (*tags, self.model_field, self.hash_field)
+
+    @property
+    def cache_folder(self) -> Path:
+        from platformdirs import user_cache_path
+
+        return (self.cache or user_cache_path("synotag")).absolute()
+
+
+def load_settings(**given: Any) -> Settings:
+    """The settings in force, where a value of None counts as not given."""
+    given = {name: value for name, value in given.items() if value not in (None, ())}
+    try:
+        settings = Settings(**given)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        reason = "no such setting" if problem["type"] == "extra_forbidden" else problem["msg"]
+        raise InputError(f"Bad setting {problem['loc'][0]}: {reason}.") from None
+    except ValueError as error:
+        raise InputError(f"Bad setting: {error}.") from None
+    if len(set(settings.own_fields)) < len(settings.own_fields):
+        raise InputError("Bad setting: each of synotag's Solr fields needs a name of its own.")
+    return settings.model_copy(update={"models": {}}) if "model" in given else settings
+
+
+def _settings_file() -> dict[str, Any]:
+    if not SETTINGS_FILE.exists():
+        return {}
+    try:
+        return tomllib.loads(SETTINGS_FILE.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"{SETTINGS_FILE} is not valid TOML in UTF-8: {error}.") from None

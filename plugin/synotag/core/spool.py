@@ -1,0 +1,67 @@
+"""A corpus on disk, as batches of arrays.
+
+Every stage that reads the corpus is a `map` or a `fold`: work on one batch, then a merge. Both
+functions are pure and can be pickled, so a cluster can run them as well as threads can.
+"""
+
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from synotag.core.batches import in_threads
+from synotag.core.progress import progress
+
+B = TypeVar("B", bound=NamedTuple)
+C = TypeVar("C", bound=NamedTuple)
+R = TypeVar("R")
+
+MERGED_AT_ONCE = 8
+
+
+class Spool(Generic[B]):
+    """Each batch is a named tuple of numpy arrays."""
+
+    def __init__(self, batches: Iterable[B], scratch: Path, threads: int) -> None:
+        self._scratch, self._threads = scratch, threads
+        self._folder = Path(tempfile.mkdtemp(dir=scratch))
+        self._kinds: list[Any] = []
+        for batch in batches:
+            np.savez(self._file(len(self)), **batch._asdict())
+            self._kinds.append(type(batch))
+
+    def __len__(self) -> int:
+        return len(self._kinds)
+
+    def __getitem__(self, index: int) -> B:
+        kind = self._kinds[index]
+        with np.load(self._file(index)) as arrays:
+            batch: B = kind(**arrays)
+        return batch
+
+    def map(self, label: str, work: Callable[[B], C]) -> "Spool[C]":
+        return Spool(self._results(label, work), self._scratch, self._threads)
+
+    def fold(self, label: str, work: Callable[[B], R], merge: Callable[[Sequence[R]], R]) -> R:
+        """Merges in a tree, so that a large result is not rebuilt for every batch."""
+        levels: list[list[R]] = [[]]
+        for result in self._results(label, work):
+            levels[0].append(result)
+            for depth, level in enumerate(levels):
+                if len(level) == MERGED_AT_ONCE:
+                    if level is levels[-1]:
+                        levels.append([])
+                    levels[depth + 1].append(merge(level))
+                    level.clear()
+        return merge([result for level in reversed(levels) for result in level])
+
+    def _results(self, label: str, work: Callable[[B], R]) -> Iterator[R]:
+        with progress(label, len(self)) as advance:
+            for result in in_threads(lambda i: work(self[i]), range(len(self)), self._threads):
+                advance(1)
+                yield result
+
+    def _file(self, index: int) -> Path:
+        return self._folder / f"{index}.npz"

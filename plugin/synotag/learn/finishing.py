@@ -1,0 +1,30 @@
+"""From the rows that training left to the vectors that a model keeps."""
+
+import numpy as np
+
+from synotag.core.arrays import Floats, unit_rows
+from synotag.core.errors import InputError
+from synotag.text.phrases import ROUNDS, split_pair
+from synotag.text.vocabulary import Vocabulary
+
+
+def finish_vectors(rows: Floats, vocabulary: Vocabulary) -> Floats:
+    """Unit vectors, less the direction that all of them share."""
+    if not np.isfinite(rows).all():
+        raise InputError("Training diverged. Try a smaller --window or --negative.")
+    trained = vocabulary.trained
+    vectors = unit_rows(rows - rows[trained].mean(axis=0))
+    vectors[~trained] = 0
+    _fill_untrained(vectors, vocabulary)
+    return unit_rows(vectors)
+
+
+def _fill_untrained(vectors: Floats, vocabulary: Vocabulary) -> None:
+    """A word that hardly occurs outside its phrases, as "Angeles", takes their vector."""
+    phrases = np.tile(vocabulary.joins.phrases, 2)
+    parts = np.concatenate(split_pair(vocabulary.joins.pairs))
+    weight = np.maximum(vocabulary.terms["count"].to_numpy(), 1).astype(np.float32)
+    for takers, givers in [(parts, phrases)] * ROUNDS + [(phrases, parts)]:
+        missing = ~vectors.any(axis=1)[takers]
+        taker, giver = takers[missing], givers[missing]
+        np.add.at(vectors, taker, vectors[giver] * weight[giver, None])

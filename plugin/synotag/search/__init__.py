@@ -1,0 +1,1 @@
+"""Queries, plain and expanded."""

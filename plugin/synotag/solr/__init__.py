@@ -1,0 +1,1 @@
+"""All that speaks to Solr. It knows nothing of models."""

@@ -1,0 +1,135 @@
+"""One real collection or core: its shards, and requests to it."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from synotag.core.errors import SolrError
+from synotag.core.settings import EVERYTHING, Settings
+from synotag.solr.address import parse_url
+from synotag.solr.client import Client, Params, Reply
+from synotag.solr.schema import Schema
+
+# Whatever defaults the user's /select handler has, these requests mean the same.
+PLAIN = {
+    "q": EVERYTHING,
+    "defType": "lucene",
+    "fq": EVERYTHING,
+    "start": 0,
+    "facet": "false",
+    "group": "false",
+    "hl": "false",
+    "spellcheck": "false",
+    "expandMacros": "false",
+    "omitHeader": "false",
+    "echoParams": "none",
+    "shards.tolerant": "false",
+    "timeAllowed": -1,
+}
+
+
+class Shard(NamedTuple):
+    name: str | None  # None outside cloud mode
+    core: str
+
+    @property
+    def params(self) -> dict[str, str]:
+        return {"shards": self.name} if self.name else {}
+
+
+class Collection:
+    def __init__(self, client: Client, name: str, state: dict[str, Any] | None) -> None:
+        self.client, self.name = client, name
+        self.router: dict[str, str] = state.get("router", {}) if state else {}
+        self.shards = _active_shards(name, state) if state else [Shard(None, name)]
+
+    @cached_property
+    def schema(self) -> Schema:
+        return Schema.read(self.client, self.name)
+
+    def forget_schema(self) -> None:
+        self.__dict__.pop("schema", None)
+
+    def select(self, params: Params) -> Reply:
+        return select(self.client, self.name, params)
+
+    def count(self, *filters: str | None, shard: Shard | None = None) -> int:
+        params = {"fq": [EVERYTHING, *filter(None, filters)], "rows": 0}
+        return int(self.select(params | (shard.params if shard else {}))["response"]["numFound"])
+
+    def field_names(self, shard: Shard | None = None) -> set[str]:
+        """The fields in the index itself, dynamic ones too. Deleted documents may still count."""
+        names: set[str] = set()
+        for each in [shard] if shard else self.shards:
+            names.update(
+                self.client.get(f"{each.core}/admin/luke", {"numTerms": 0}).get("fields", {})
+            )
+        return names
+
+    def commit(self) -> None:
+        self.client.post_json(f"{self.name}/update", {"commit": {}})
+
+
+def select(client: Client, name: str, params: Params) -> Reply:
+    """Asks a collection or an alias."""
+    reply = client.post_form(f"{name}/select", {**PLAIN, **params})
+    if reply.get("responseHeader", {}).get("partialResults"):
+        raise SolrError(f"Solr gave only part of an answer from {name}.")
+    return reply
+
+
+def connect(url: str, settings: Settings) -> tuple[Client, str]:
+    address, login = parse_url(url)
+    return Client(address.base, login, settings), address.name
+
+
+def cluster_status(client: Client) -> Reply | None:
+    """None for a Solr that is not in cloud mode."""
+    try:
+        cluster: Reply = client.get("admin/collections", {"action": "CLUSTERSTATUS"})["cluster"]
+    except SolrError as error:
+        if error.status == 400:
+            return None
+        raise
+    except KeyError:
+        raise SolrError(f"{client.base} does not answer as Solr does. Check the URL.") from None
+    return cluster
+
+
+def names_in(client: Client, cluster: Reply | None) -> list[str]:
+    if cluster is None:
+        return sorted(client.get("admin/cores", {"indexInfo": "false"})["status"])
+    return sorted([*cluster["collections"], *cluster.get("aliases", {})])
+
+
+def open_collections(url: str, settings: Settings) -> list[Collection]:
+    """The collection at the URL, or each one that an alias there stands for."""
+    client, name = connect(url, settings)
+    cluster = cluster_status(client)
+    known = names_in(client, cluster)
+    if name not in known:
+        others = ", ".join(known[:20]) or "none"
+        raise SolrError(f"Solr at {client.base} has no collection {name}. It has: {others}.", 404)
+    if cluster is None:
+        return [Collection(client, name, None)]
+    aliases = cluster.get("aliases", {})
+    names = [name]
+    for _ in range(2):  # Solr follows an alias of an alias, and no further
+        names = [target for each in names for target in aliases.get(each, each).split(",")]
+    return [Collection(client, each, cluster["collections"][each]) for each in dict.fromkeys(names)]
+
+
+def _active_shards(collection: str, state: dict[str, Any]) -> list[Shard]:
+    """A shard that was split still answers, with copies of its children's documents."""
+    shards = []
+    for name, shard in state["shards"].items():
+        if shard["state"] == "active":
+            leaders = [r["core"] for r in shard["replicas"].values() if r.get("leader") == "true"]
+            if not leaders:
+                raise SolrError(f"Shard {name} of {collection} has no leader. Is a node down?")
+            shards.append(Shard(name, leaders[0]))
+    return shards
+
+
+def exists(field: str) -> str:
+    """A query for the documents that have a value in the field."""
+    return "".join(c if c.isalnum() or c == "_" else f"\\{c}" for c in field) + ":*"

@@ -1,0 +1,88 @@
+"""A collection's schema, and what it says of any field name."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from synotag.solr.client import Client
+
+Properties = dict[str, Any]
+
+_TEXT_CLASSES = ("TextField", "SortableTextField")
+_WHOLE_VALUE_TOKENIZERS = ("keyword", "pathhierarchy")
+
+
+class Copy(NamedTuple):
+    """A copyField rule. Both ends may be patterns."""
+
+    source: str
+    dest: str
+
+    def target_of(self, field: str) -> str | None:
+        if not matches(self.source, field):
+            return None
+        prefix, _, suffix = self.source.partition("*")
+        return self.dest.replace("*", field.removeprefix(prefix).removesuffix(suffix))
+
+
+def matches(pattern: str, name: str) -> bool:
+    """Solr's patterns have one star, at either end."""
+    if pattern.startswith("*"):
+        return name.endswith(pattern[1:])
+    return name.startswith(pattern[:-1]) if pattern.endswith("*") else name == pattern
+
+
+@dataclass(frozen=True)
+class Schema:
+    unique_key: str | None
+    fields: dict[str, Properties]
+    dynamic_fields: dict[str, Properties]
+    types: dict[str, Properties]
+    copies: list[Copy]
+
+    @classmethod
+    def read(cls, client: Client, collection: str) -> "Schema":
+        def listed(path: str, key: str) -> dict[str, Properties]:
+            reply = client.get(f"{collection}/schema/{path}", {"showDefaults": "true"})
+            return {entry["name"]: entry for entry in reply[key]}
+
+        whole = client.get(f"{collection}/schema")["schema"]
+        return cls(
+            whole.get("uniqueKey"),
+            listed("fields", "fields"),
+            listed("dynamicfields", "dynamicFields"),
+            {entry["name"]: entry for entry in whole["fieldTypes"]},
+            [Copy(rule["source"], rule["dest"]) for rule in whole.get("copyFields", [])],
+        )
+
+    def field(self, name: str) -> Properties:
+        """Empty if the schema has no place for the name. The longest pattern wins, as in Solr."""
+        if name in self.fields:
+            return self.fields[name]
+        patterns = [pattern for pattern in self.dynamic_fields if matches(pattern, name)]
+        return self.dynamic_fields[max(patterns, key=len)] if patterns else {}
+
+    def class_of(self, name: str) -> str:
+        return str(self._type(name).get("class", "")).rpartition(".")[2]
+
+    def is_text(self, name: str) -> bool:
+        """Whether the field is cut into words, unlike an id, a path or a category."""
+        kind = self._type(name)
+        tokenizer = (kind.get("indexAnalyzer") or kind.get("analyzer") or {}).get("tokenizer", {})
+        named = tokenizer.get("name") or tokenizer.get("class", "").rpartition(".")[2]
+        whole = named.lower().startswith(_WHOLE_VALUE_TOKENIZERS)
+        return self.class_of(name) in _TEXT_CLASSES and not whole
+
+    def is_recoverable(self, name: str) -> bool:
+        """Whether an atomic update can read the field's values back, and so keep them."""
+        field = self.field(name)
+        from_doc_values = field.get("docValues") and field.get("useDocValuesAsStored")
+        return bool(field.get("stored") or from_doc_values)
+
+    def is_queryable(self, name: str) -> bool:
+        return bool(self.field(name).get("indexed") or self.field(name).get("docValues"))
+
+    def targets_of(self, name: str) -> set[str]:
+        return {target for copy in self.copies if (target := copy.target_of(name))}
+
+    def _type(self, name: str) -> Properties:
+        return self.types.get(self.field(name).get("type", ""), {})

@@ -1,0 +1,1 @@
+"""Collections and files, as records and documents."""

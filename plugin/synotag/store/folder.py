@@ -1,0 +1,76 @@
+"""The model folder: numbered versions, and a pointer to the current one."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from synotag.core.errors import ModelError
+from synotag.store.version import Contents, Version, write_durably, write_version
+
+
+class ModelFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._versions = path / "versions"
+        self._pointer = path / "CURRENT"
+        self._scratch = path / ".synotag-scratch"
+
+    def exists(self) -> bool:
+        return self._pointer.exists()
+
+    def numbers(self) -> list[int]:
+        return sorted(int(path.name) for path in self._versions.glob("*") if path.name.isdecimal())
+
+    def current(self) -> Version:
+        if not self.exists():
+            raise ModelError(
+                f"No model in {self.path} yet. Make one with `synotag train SOURCE`, or name "
+                "another folder with --model."
+            )
+        return self.version(self._pointer.read_text(encoding="ascii", errors="replace").strip())
+
+    def version(self, number: int | str) -> Version:
+        known = list(map(str, self.numbers()))
+        if str(number) not in known:
+            raise ModelError(
+                f"The model in {self.path} has no version {number}. It has: "
+                f"{', '.join(known) or 'none'}. Choose one with `synotag use`, or train again."
+            )
+        return Version(self._versions / str(number))
+
+    @contextmanager
+    def writing(self) -> Iterator[Path]:
+        """Locks out other writers, and lends a scratch folder on the model's own disk."""
+        from filelock import FileLock, Timeout
+
+        self.path.mkdir(parents=True, exist_ok=True)
+        try:
+            lock = FileLock(self.path / ".synotag-lock").acquire(blocking=False)
+        except Timeout:
+            raise ModelError(f"Another synotag is writing the model in {self.path}.") from None
+        with lock:
+            shutil.rmtree(self._scratch, ignore_errors=True)  # what a killed run left
+            self._scratch.mkdir()
+            try:
+                yield self._scratch
+            finally:
+                shutil.rmtree(self._scratch, ignore_errors=True)
+
+    def add(self, contents: Contents) -> Version:
+        """Makes a new version current, all at once or not at all. Call it while `writing`."""
+        number = max(self.numbers(), default=0) + 1
+        write_version(self._scratch / "version", contents)
+        self._versions.mkdir(exist_ok=True)
+        (self._scratch / "version").rename(self._versions / str(number))
+        return self._point_at(number)
+
+    def use(self, number: int) -> Version:
+        self.version(number)
+        with self.writing():
+            return self._point_at(number)
+
+    def _point_at(self, number: int) -> Version:
+        write_durably(self._scratch / "pointer", f"{number}\n".encode())
+        (self._scratch / "pointer").replace(self._pointer)
+        return self.version(number)

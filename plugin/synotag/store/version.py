@@ -1,0 +1,98 @@
+"""One immutable version of a model: a JSON manifest, .npy arrays and Parquet tables."""
+
+import io
+import json
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple, TypedDict, TypeVar
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from synotag.core.errors import ModelError
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+T = TypeVar("T")
+
+
+class Manifest(TypedDict):
+    """docs/model.md explains each key."""
+
+    generation: str
+    created: str
+    sources: list[str]
+    collections: list[str]
+    filter: str | None
+    language: str
+    documents: int
+    words: int
+    terms: int
+    phrases: int
+    min_documents: int
+    training: dict[str, Any]
+    stop_words: list[str]
+
+
+class Contents(NamedTuple):
+    manifest: Manifest
+    arrays: Mapping[str, NDArray[Any]]
+    tables: Mapping[str, pl.DataFrame]
+
+
+class Version:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.number = int(path.name)
+        self.manifest = self._read(MANIFEST, self._manifest)
+
+    def array(self, name: str) -> NDArray[Any]:
+        """Mapped into memory, and read-only."""
+        return self._read(f"{name}.npy", lambda file: np.asarray(np.load(file, mmap_mode="r")))
+
+    def table(self, name: str) -> pl.DataFrame:
+        return self._read(f"{name}.parquet", lambda file: pl.read_parquet(file.read_bytes()))
+
+    def _manifest(self, file: Path) -> Manifest:
+        stored = json.loads(file.read_bytes())
+        if stored["format"] > FORMAT:
+            raise ModelError(
+                f"The model in {self.path} has format {stored['format']}, and this synotag reads "
+                f"up to {FORMAT}. Upgrade synotag."
+            )
+        manifest: Any = {key: stored[key] for key in Manifest.__annotations__}
+        return manifest  # type: ignore[no-any-return]
+
+    def _read(self, name: str, read: Callable[[Path], T]) -> T:
+        try:
+            return read(self.path / name)
+        except PermissionError:
+            raise
+        except (OSError, ValueError, EOFError, KeyError, TypeError, pl.exceptions.PolarsError):
+            raise ModelError(
+                f"The model is damaged: {self.path / name} cannot be read. Train again, or go "
+                "back to an earlier version with `synotag use`."
+            ) from None
+
+
+def write_version(path: Path, contents: Contents) -> None:
+    path.mkdir()
+    manifest = json.dumps({"format": FORMAT, **contents.manifest}, indent=1)
+    write_durably(path / MANIFEST, manifest.encode())
+    # Through a buffer, because neither library's own writer says that the disk is full.
+    for name, array in contents.arrays.items():
+        np.save(buffer := io.BytesIO(), array, allow_pickle=False)
+        write_durably(path / f"{name}.npy", buffer.getbuffer())
+    for name, table in contents.tables.items():
+        table.write_parquet(buffer := io.BytesIO())
+        write_durably(path / f"{name}.parquet", buffer.getbuffer())
+
+
+def write_durably(path: Path, data: bytes | memoryview) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())

@@ -1,0 +1,1 @@
+"""Key terms and related terms."""

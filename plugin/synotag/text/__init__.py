@@ -1,0 +1,1 @@
+"""From text to integer ids: tokens, stop words, phrases and the vocabulary."""

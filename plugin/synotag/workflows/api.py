@@ -1,0 +1,58 @@
+"""The functions of the Python API. Keyword arguments are settings, as in conf/synotag.toml."""
+
+import os
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from synotag.core.errors import UnsafeWriteError
+from synotag.core.settings import Settings, load_settings
+from synotag.sources.reading import Source, is_url
+from synotag.store.folder import ModelFolder
+from synotag.workflows import tenancy
+from synotag.workflows.model import Model
+
+# Each function imports its workflow when called: `load` should not wait for numba or requests.
+if TYPE_CHECKING:
+    from synotag.workflows.retagging import Retagged
+
+
+def train(*sources: Source, **settings: Any) -> Model:
+    """Learns a new model from files, folders, collection URLs or documents, and saves it."""
+    from synotag.workflows import training
+
+    return training.train(sources, load_settings(**settings))
+
+
+def load(model: str | os.PathLike[str] | None = None, **settings: Any) -> Model:
+    """The current version of the model in a folder."""
+    return model_for([], load_settings(model=model, **settings))
+
+
+def index(*sources: Source, solr: str, create: bool = False, **settings: Any) -> int:
+    """Loads documents into a collection, tagged if there is a model. Returns how many."""
+    from synotag.workflows import indexing
+
+    return indexing.index(sources, solr, load_settings(**settings), create)
+
+
+def retag(solr: str, **settings: Any) -> "Retagged":
+    """Tags a collection's documents that are new, or that an older generation tagged."""
+    from synotag.workflows import retagging
+
+    chosen = load_settings(**settings)
+    return retagging.retag(solr, model_for([solr], chosen), chosen)
+
+
+def run(solr: str, **settings: Any) -> "Retagged":
+    """Trains on a collection, and tags all of it."""
+    tenancy.collection_name(solr)  # a file's name is no URL
+    model = train(solr, **settings)
+    try:
+        return retag(solr, **settings)
+    except UnsafeWriteError as error:
+        raise UnsafeWriteError(f"{error} The model is kept in {model.info()['model']}.") from None
+
+
+def model_for(sources: Sequence[Source], settings: Settings) -> Model:
+    urls = [str(source) for source in sources if is_url(source)]
+    return Model(ModelFolder(tenancy.model_folder(urls, settings)).current(), settings)

@@ -1,0 +1,80 @@
+"""The whole job on a built-in collection and a private Solr."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from filelock import FileLock
+
+from synotag.core.progress import log
+from synotag.core.settings import Settings, load_settings
+from synotag.search.searcher import Results, Searcher
+from synotag.solr.server import PrivateSolr, free_port
+from synotag.sources.docstrings import docstring_records
+from synotag.workflows.indexing import index
+from synotag.workflows.model import Neighbour, Tags
+from synotag.workflows.retagging import retag
+from synotag.workflows.training import train
+
+COLLECTION = "docstrings"
+DOCUMENTS = ["numpy.linalg.eigh", "scipy.signal.butter", "sklearn.ensemble.RandomForestClassifier"]
+TERM = "eigenvalues"
+QUERY = "noise removal"
+
+
+class Demo(NamedTuple):
+    documents: list[Tags]
+    neighbours: list[Neighbour]
+    everything: Results
+    plain: Results
+    expanded: Results
+    model: Path
+    solr_home: Path
+    url: str
+
+
+def run_demo() -> Demo:
+    """Leaves its model and index in the cache. The user's own models and Solr play no part."""
+    users = load_settings()
+    folder = users.cache_folder / "demo"
+    installing = {"solr_install", "solr_version", "solr_memory", "cache", "threads"}
+    settings = Settings.model_construct(
+        model=folder / "model", **users.model_dump(include=installing)
+    )
+    with _fresh_solr(folder, settings) as solr:
+        url = f"{solr.url}/{COLLECTION}"
+        log.info("Collecting the docstrings of NumPy, SciPy and scikit-learn.")
+        records = docstring_records()
+        index([records], url, settings, create=True)
+        model = train([url], settings)
+        retag(url, model, settings)
+        plain, expanded = Searcher(url, settings, "bm25"), Searcher(url, settings, "expand")
+        facets = ["package_s", settings.key_terms_field, settings.related_terms_field]
+        return Demo(
+            model.tag(record for record in records if record["id"] in DOCUMENTS),
+            model.similar(TERM),
+            plain.search("", rows=0, facets=facets),
+            plain.search(QUERY, rows=5),
+            expanded.search(QUERY, rows=5),
+            settings.model,
+            solr.home,
+            url,
+        )
+
+
+@contextmanager
+def _fresh_solr(folder: Path, settings: Settings) -> Iterator[PrivateSolr]:
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        PrivateSolr(folder / "solr").stop()  # the last demo's, if it was started again
+        shutil.rmtree(folder, ignore_errors=True)
+        solr = PrivateSolr(folder / "solr", free_port())
+        log.info("Starting a private Solr.")
+        solr.start(settings)
+        try:
+            yield solr
+        finally:
+            solr.stop()
+            log.info("Stopped Solr.")

@@ -1,0 +1,145 @@
+"""A trained model, as programs and commands use it."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TextIO, TypedDict
+
+import numpy as np
+
+from synotag.core.arrays import Floats
+from synotag.core.batches import batched, in_threads
+from synotag.core.document import Document, Record
+from synotag.core.errors import InputError
+from synotag.core.settings import Settings
+from synotag.sources.reading import Entry, entries_in_memory
+from synotag.store.folder import ModelFolder
+from synotag.store.version import Version
+from synotag.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from synotag.tags.tagger import Tagged, Tagger
+
+BATCH_CHARACTERS = 1_000_000
+
+
+class Neighbour(TypedDict):
+    term: str
+    score: float
+
+
+class Tags(TypedDict):
+    id: str
+    key_terms: list[str]
+    related_terms: list[str]
+    topics: list[str]
+
+
+class Model:
+    """One version of a model. It never changes, and threads may share it."""
+
+    def __init__(self, version: Version, settings: Settings) -> None:
+        self.version = version
+        self.manifest = version.manifest
+        self._settings = settings
+
+    def similar(self, term: str, count: int = 10) -> list[Neighbour]:
+        """The nearest words and phrases by cosine, nearest first."""
+        row = self._row(term)
+        scores = self._vectors @ self._vectors[row]
+        offered = np.flatnonzero(self._vocabulary.trained)
+        offered = offered[offered != row]
+        best = offered[np.argsort(-scores[offered])[: max(count, 0)]]
+        terms = self._vocabulary.terms["term"][best]
+        return [
+            {"term": term, "score": round(float(score), 4)}
+            for term, score in zip(terms, scores[best], strict=True)
+        ]
+
+    def tag(self, documents: Iterable[Record | str]) -> list[Tags]:
+        """Tags for each document, which is a text or a dict with `id`, `title` and `text`."""
+        if isinstance(documents, str | Mapping):
+            documents = [documents]
+        return list(self.stream_tags(entries_in_memory(documents, self._settings)))
+
+    def stream_tags(self, entries: Iterable[Entry]) -> Iterator[Tags]:
+        def work(batch: list[Document]) -> list[Tags]:
+            return [
+                Tags(id=d.id, key_terms=t.key_terms, related_terms=t.related_terms, topics=[])
+                for d, t in zip(batch, self._tag(batch), strict=True)
+            ]
+
+        documents = (entry.document for entry in entries)
+        batches = batched(documents, lambda document: len(document.text) + 500, BATCH_CHARACTERS)
+        for batch in in_threads(work, batches, self._settings.threads):
+            yield from batch
+
+    def solr_fields(self, documents: Sequence[Document]) -> list[dict[str, Any]]:
+        """What synotag adds to each document in Solr: its tags and its stamp."""
+        names = self._settings
+        return [
+            {
+                names.key_terms_field: tagged.key_terms,
+                names.related_terms_field: tagged.related_terms,
+                names.expansion_field: tagged.expansion,
+                names.model_field: self.manifest["generation"],
+                names.hash_field: document.text_hash,
+            }
+            for document, tagged in zip(documents, self._tag(documents), strict=True)
+        ]
+
+    def write_vectors(self, file: TextIO) -> None:
+        """The word2vec text format, commonest term first."""
+        terms = self._vocabulary.terms.with_row_index("row")
+        terms = terms.with_columns(name=terms["term"].str.replace_all(" ", "_", literal=True))
+        terms = terms.sort("count", descending=True, maintain_order=True)
+        terms = terms.unique("name", keep="first", maintain_order=True)
+        dim = self._vectors.shape[1]
+        file.write(f"{len(terms)} {dim}\n")
+        for part in terms.iter_slices(10_000):
+            table = part.select("name").hstack(type(part)(self._vectors[part["row"]], orient="row"))
+            how: Any = {"separator": " ", "float_precision": 5, "quote_style": "never"}
+            file.write(table.write_csv(include_header=False, **how))
+
+    def info(self) -> dict[str, Any]:
+        """How the model was made, and the other versions in its folder."""
+        folder = ModelFolder(self.version.path.parent.parent)
+        here = {"model": str(folder.path), "version": self.version.number}
+        return {**here, "versions": folder.numbers(), **self.manifest}
+
+    def _tag(self, documents: Sequence[Document]) -> "list[Tagged]":
+        return self._tagger.tag(documents, self._settings.key_terms, self._settings.related_terms)
+
+    def _row(self, term: str) -> int:
+        known = self._vocabulary.terms["term"]
+        typed = " ".join(unicodedata.normalize("NFC", term).lower().replace("’", "'").split())
+        typed = typed.encode(errors="replace").decode()
+        for spelling in (typed, typed.replace("_", " ")):
+            if (row := known.index_of(spelling)) is not None:
+                return row
+        if typed in self._vocabulary.stop_words:
+            raise InputError(f'"{typed}" is a stop word, so the model has no vector for it.')
+        alike = known.filter((known.str.len_chars().cast(int) - len(typed)).abs() <= 2)
+        near = difflib.get_close_matches(typed, alike.to_list(), n=5, cutoff=0.7)
+        hint = f" Near spellings: {', '.join(near)}." if near else ""
+        raise InputError(f'The model does not know "{typed}".{hint}')
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        return self.version.array("vectors")
+
+    @cached_property
+    def _vocabulary(self) -> Vocabulary:
+        tables = self.version.table("terms"), self.version.table("joins")
+        return Vocabulary(
+            *tables, frozenset(self.manifest["stop_words"]), self.manifest["documents"]
+        )
+
+    @cached_property
+    def _tagger(self) -> "Tagger":
+        from synotag.tags.profiles import Profiles
+        from synotag.tags.tagger import Tagger
+
+        sample = Profiles(self.version.array("sample_terms"), self.version.array("sample_weights"))
+        return Tagger(self._vocabulary, self._vectors, sample, self.manifest["min_documents"])

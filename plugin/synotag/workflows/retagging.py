@@ -1,0 +1,120 @@
+"""Tagging the documents that are already in Solr."""
+
+from collections import Counter
+from contextlib import suppress
+from typing import NamedTuple
+
+from synotag.core.batches import in_threads
+from synotag.core.errors import SolrError
+from synotag.core.progress import Advance, log, progress
+from synotag.core.settings import Settings
+from synotag.solr.collection import Collection, Shard, open_collections
+from synotag.solr.reader import Page, TextReader
+from synotag.solr.tag_fields import declare_tag_fields
+from synotag.solr.text_fields import main_text_field
+from synotag.solr.writer import SafeWriter
+from synotag.workflows import tenancy
+from synotag.workflows.model import Model
+
+ROUNDS = 3  # a document that someone edits meanwhile is tried again in the next
+
+
+class Retagged(NamedTuple):
+    """Counts of documents, as Solr gives them after the commit."""
+
+    tagged: int
+    already_tagged: int
+    nested: int  # skipped for good
+    left: int  # changed by others meanwhile, and left to the next retag
+
+
+def retag(url: str, model: Model, settings: Settings) -> Retagged:
+    """Tags what lacks the model's stamp. Every collection of an alias is checked before any write."""
+    tenancy.require_own_model(model.manifest, url, settings)
+    confined = tenancy.confining_filter(model.manifest, settings)
+    if confined and confined != settings.filter:
+        log.info("The model learned from %s, so only documents that match it are tagged.", confined)
+    jobs = [_Job(part, model, confined, settings) for part in open_collections(url, settings)]
+    totals: Counter[str] = Counter()
+    for job in jobs:
+        totals.update(job.run()._asdict())
+    result = Retagged(**totals)
+    log.info("Tagged %s documents; %s had current tags.", *(f"{n:,}" for n in result[:2]))
+    if result.nested:
+        log.warning(
+            "%s nested documents were left as they are: a patch could delete children.",
+            f"{result.nested:,}",
+        )
+    if result.left:
+        log.warning("%s documents changed meanwhile. Run retag again.", f"{result.left:,}")
+    return result
+
+
+class _Job:
+    """The work on one collection. Making it runs the safety checks."""
+
+    def __init__(
+        self, collection: Collection, model: Model, confined: str | None, settings: Settings
+    ) -> None:
+        self._collection, self._model, self._settings = collection, model, settings
+        self._reader = TextReader(collection, settings)
+        self._scope = [confined] if confined else []
+        self._stamp = f"{settings.model_field}:{model.manifest['generation']}"
+        self._size = self._reader.count(*self._scope)
+        declared = collection.schema.field(settings.model_field)
+        self._current = self._count_stamped() if declared else 0
+        if self._current < self._size:
+            self._writer = SafeWriter(collection, settings)
+            self._main_text = main_text_field(collection, self._reader.text_fields, settings)
+
+    def run(self) -> Retagged:
+        if self._current >= self._size:
+            return Retagged(0, self._current, 0, 0)
+        if rebuilt := sorted(self._writer.rebuilt_fields):
+            log.warning(
+                "Solr refills %s from their copyField sources; any value that was sent straight "
+                "to them is not kept.",
+                ", ".join(rebuilt),
+            )
+        declare_tag_fields(self._collection, self._main_text, self._settings)
+        waiting, nested = self._size - self._current, 0
+        for _ in range(ROUNDS):
+            nested = self._round(waiting)
+            waiting = self._reader.count(*self._scope, f"-{self._stamp}")
+            if waiting <= nested:
+                break
+        tagged = self._count_stamped() - self._current
+        if tagged <= 0 and waiting > nested:
+            raise SolrError(
+                f"Solr accepted the tags for {self._collection.name} but applied none. Were the "
+                "documents indexed with a _route_ of their own, or are commits ignored?"
+            )
+        return Retagged(max(tagged, 0), self._current, nested, max(waiting - nested, 0))
+
+    def _round(self, waiting: int) -> int:
+        """Returns how many nested documents it met. What it wrote is committed, come what may."""
+        try:
+            with progress(f"Tagging {self._collection.name}", waiting) as advance:
+                nested = sum(self._tag_shard(shard, advance) for shard in self._collection.shards)
+        except BaseException:
+            with suppress(SolrError):
+                self._collection.commit()
+            raise
+        self._collection.commit()
+        return nested
+
+    def _tag_shard(self, shard: Shard, advance: Advance) -> int:
+        def tag_and_write(page: Page) -> tuple[int, int]:
+            documents, records = zip(*page, strict=True)
+            return len(page), self._writer.write(shard, records, self._model.solr_fields(documents))
+
+        filters = [*self._scope, f"-{self._stamp}"]
+        pages = self._reader.pages(shard, self._writer.needed_fields, *filters)
+        nested = 0
+        for size, skipped in in_threads(tag_and_write, pages, min(self._settings.threads, 4)):
+            advance(size)
+            nested += skipped
+        return nested
+
+    def _count_stamped(self) -> int:
+        return self._reader.count(*self._scope, self._stamp)
