@@ -33,7 +33,7 @@
   <fieldType name="label" class="solr.SortableTextField" maxCharsForDocValues="1024">
     <analyzer>
       <tokenizer name="keyword"/>
-      <filter name="truncate" prefixLength="1024"/>
+      <filter name="length" min="1" max="1024"/>
     </analyzer>
   </fieldType>
 

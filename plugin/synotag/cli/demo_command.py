@@ -38,7 +38,7 @@ def demo() -> None:
     for command in (
         ["similar", "sparse matrix", "--model", str(shown.model)],
         ["solr", "start", "--home", str(shown.solr_home)],
-        ["search", "curve fitting", "--solr", shown.url],
+        ["search", "shortest path", "--solr", shown.url],
         ["solr", "stop", "--home", str(shown.solr_home)],
         ["run", "http://localhost:8983/solr/YOUR_COLLECTION"],
     ):

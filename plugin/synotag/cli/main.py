@@ -48,6 +48,8 @@ def main() -> None:
         _fail(str(error))
     except MemoryError:
         _fail("Out of memory. A higher --min-count or a lower --dim needs less.")
+    except BrokenPipeError:  # as in `synotag tag … | head`
+        _exit(1)
     except OSError as error:
         _fail(_describe(error))
 
@@ -61,6 +63,10 @@ def _describe(error: OSError) -> str:
 
 def _fail(message: str, status: int = 1) -> NoReturn:
     say(f"Error: {message}")
+    _exit(status)
+
+
+def _exit(status: int) -> NoReturn:
     try:
         sys.stdout.flush()
     except OSError:  # or Python would report it again as it exits

@@ -59,7 +59,7 @@ class Settings(BaseSettings):
 
     key_terms: Count = 10
     related_terms: Count = 10
-    related_weight: Annotated[float, Field(gt=0, le=1)] = 0.5
+    related_weight: Annotated[float, Field(gt=0, le=1)] = 0.4
 
     key_terms_field: FieldName = "key_terms_ss"
     related_terms_field: FieldName = "related_terms_ss"

@@ -25,6 +25,6 @@ def _fill_untrained(vectors: Floats, vocabulary: Vocabulary) -> None:
     parts = np.concatenate(split_pair(vocabulary.joins.pairs))
     weight = np.maximum(vocabulary.terms["count"].to_numpy(), 1).astype(np.float32)
     for takers, givers in [(parts, phrases)] * ROUNDS + [(phrases, parts)]:
-        missing = ~vectors.any(axis=1)[takers]
+        missing = np.count_nonzero(vectors, axis=1)[takers] == 0
         taker, giver = takers[missing], givers[missing]
         np.add.at(vectors, taker, vectors[giver] * weight[giver, None])

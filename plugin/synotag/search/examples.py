@@ -4,7 +4,7 @@ import shlex
 
 from synotag.core.settings import Settings
 from synotag.search.searcher import Searcher
-from synotag.solr.address import parse_url
+from synotag.solr.address import address_of
 
 
 def example_requests(url: str, settings: Settings) -> dict[str, str]:
@@ -12,7 +12,7 @@ def example_requests(url: str, settings: Settings) -> dict[str, str]:
     searcher = Searcher(url, settings, "bm25")
     facets = searcher.search("", rows=0, facets=[settings.key_terms_field])["facets"]
     word = next(iter(facets[settings.key_terms_field]), "your words")
-    address = str(parse_url(url)[0])
+    address = str(address_of(url))
     weighted = f"{settings.expansion_field}^{settings.related_weight:g}"
 
     def curl(*params: str) -> str:

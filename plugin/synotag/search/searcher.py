@@ -9,7 +9,7 @@ from synotag.core.errors import InputError
 from synotag.core.progress import log
 from synotag.core.settings import EVERYTHING, Settings
 from synotag.search.query import query_params
-from synotag.solr.address import parse_url
+from synotag.solr.address import address_of
 from synotag.solr.collection import open_collections, select
 from synotag.solr.text_fields import searched_fields, stored_text_fields
 
@@ -39,9 +39,9 @@ class Searcher:
         """With `plain`, queries are read as words, and nothing in them is syntax."""
         parts = [part for part in open_collections(url, settings) if part.count()]
         if not parts:
-            raise InputError(f"There are no documents in {url}.")
+            raise InputError(f"There are no documents in {address_of(url)}.")
         self._settings, self._first, self._plain = settings, parts[0], plain
-        self._name = parse_url(url)[0].name
+        self._name = address_of(url).name
         self._key = parts[0].schema.unique_key or "id"
         self.fields = list(dict.fromkeys(f for p in parts for f in searched_fields(p, settings)))
         self._tagged = any(settings.model_field in part.field_names() for part in parts)

@@ -17,6 +17,10 @@ class Address(NamedTuple):
         return f"{self.base}/{self.name}"
 
 
+def address_of(url: str) -> Address:
+    return parse_url(url)[0]
+
+
 def parse_url(url: str) -> tuple[Address, tuple[str, str] | None]:
     """The address, and the user and password if the URL has them."""
     problem = InputError(

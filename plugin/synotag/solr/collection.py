@@ -46,8 +46,8 @@ class Collection:
     def schema(self) -> Schema:
         return Schema.read(self.client, self.name)
 
-    def forget_schema(self) -> None:
-        self.__dict__.pop("schema", None)
+    def reread_schema(self) -> None:
+        self.schema = Schema.read(self.client, self.name)
 
     def select(self, params: Params) -> Reply:
         return select(self.client, self.name, params)
@@ -75,6 +75,14 @@ def select(client: Client, name: str, params: Params) -> Reply:
     if reply.get("responseHeader", {}).get("partialResults"):
         raise SolrError(f"Solr gave only part of an answer from {name}.")
     return reply
+
+
+def is_same_index(one: Collection, other: Collection) -> bool:
+    """By a document's version, since one server has many names."""
+    if not (one.schema.field("_version_") and other.schema.field("_version_")):
+        return False
+    records = one.select({"fl": "_version_", "rows": 1})["response"]["docs"]
+    return any(other.count(f"_version_:{record['_version_']}") for record in records)
 
 
 def connect(url: str, settings: Settings) -> tuple[Client, str]:

@@ -3,8 +3,6 @@
 Solr rebuilds a patched document from its stored values, and answers 200 whatever is lost.
 """
 
-from collections.abc import Collection as Names
-
 from synotag.core.errors import UnsafeWriteError
 from synotag.solr.collection import Collection, Shard, exists
 from synotag.solr.schema import Schema, matches
@@ -18,10 +16,10 @@ WAY_OUT = (
 )
 
 
-def check_nothing_erased(collection: Collection, shard: Shard, own: Names[str]) -> set[str]:
+def check_nothing_erased(collection: Collection, shard: Shard, fields: set[str]) -> set[str]:
     """Raises if a field would be lost. Returns the copyField targets, which Solr will rebuild."""
     schema = collection.schema
-    present = collection.field_names(shard) - SOLRS_OWN - set(own)
+    present = fields - SOLRS_OWN
     sources: dict[str, list[str]] = {}
     for name in sorted(present):
         for target in schema.targets_of(name):

@@ -90,4 +90,4 @@ def _reporter(advance: Advance) -> object:
             advance(progress - received[download_idx])
             received[download_idx] = progress
 
-    return Downloads()
+    return Downloads()  # type: ignore[abstract]  # the other callbacks do nothing by default

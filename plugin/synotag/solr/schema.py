@@ -33,6 +33,7 @@ def matches(pattern: str, name: str) -> bool:
 
 @dataclass(frozen=True)
 class Schema:
+    name: str
     unique_key: str | None
     fields: dict[str, Properties]
     dynamic_fields: dict[str, Properties]
@@ -47,6 +48,7 @@ class Schema:
 
         whole = client.get(f"{collection}/schema")["schema"]
         return cls(
+            whole.get("name", ""),
             whole.get("uniqueKey"),
             listed("fields", "fields"),
             listed("dynamicfields", "dynamicFields"),

@@ -62,7 +62,7 @@ def declare_tag_fields(collection: Collection, main_text: str | None, settings: 
         if not all(_fits(schema, name, settings) for name in needed):
             lines = " ".join(map(_as_xml, fields)).replace(_STRING_TYPE, "string")
             raise SolrError(f"{error} Add these fields to the schema yourself: {lines}") from None
-    collection.forget_schema()
+    collection.reread_schema()
 
 
 def _text_type(schema: Schema, main_text: str | None, settings: Settings) -> str:

@@ -23,7 +23,9 @@ class SafeWriter:
                 f"{collection.name} has no _version_ field, so Solr cannot change a document in "
                 "part. Add it and an updateLog, or load the original files with `synotag index`."
             )
-        self.rebuilt_fields = set().union(*map(self._check, collection.shards))
+        self.rebuilt_fields: set[str] = set()
+        for shard in collection.shards:
+            self.rebuilt_fields |= self._check(shard, collection.field_names(shard))
         check_tag_fields(collection, settings)
         chosen = settings.update_chain
         self._chain = {"update.chain": chosen} if chosen else safe_chain(collection)
@@ -42,9 +44,11 @@ class SafeWriter:
         Those are skipped, because a patch can delete a parent's children. Solr itself skips a
         document that was changed or deleted since it was read.
         """
-        self._collection.forget_schema()
-        self._check(shard)  # again: these documents may have come with a field that is new
-        nested = self._nested(shard, [str(record[self._key]) for record in records])
+        present = self._collection.field_names(shard)
+        self._collection.reread_schema()
+        self._check(shard, present)  # again: these documents may have come with a new field
+        ids = [str(record[self._key]) for record in records]
+        nested = self._nested(shard, ids) if "_root_" in present else set()
         patches = [
             {name: record[name] for name in self.needed_fields}
             | {name: {"set": value} for name, value in fields.items()}
@@ -60,23 +64,22 @@ class SafeWriter:
             self._collection.client.post_json(f"{self._collection.name}/update", patches, params)
         return len(nested)
 
-    def _check(self, shard: Shard) -> set[str]:
-        return check_nothing_erased(self._collection, shard, self._settings.own_fields)
+    def _check(self, shard: Shard, present: set[str]) -> set[str]:
+        data_fields = present - set(self._settings.own_fields)
+        return check_nothing_erased(self._collection, shard, data_fields)
 
     def _nested(self, shard: Shard, ids: list[str]) -> set[str]:
         """Several documents have a parent's id as their _root_, and none has a child's."""
-        if not self._collection.schema.field("_root_"):
-            return set()
-        queries = [f"{{!term f=_root_ cache=false key={n}}}{id_}" for n, id_ in enumerate(ids)]
-        asked = {"rows": 0, "facet": "true", "facet.query": queries, **shard.params}
-        sizes = self._collection.select(asked)["facet_counts"]["facet_queries"]
-        return {
-            id_
-            for n, id_ in enumerate(ids)
-            if sizes[str(n)] > 1 or (sizes[str(n)] == 0 and self._has_root(shard, id_))
-        }
+        sizes = self._count_rooted(shard, "_root_", ids)
+        # Nor has any the id of a document from before the schema had _root_, which is no child.
+        doubtful = [id_ for id_, size in sizes.items() if size == 0]
+        children = self._count_rooted(shard, self._key, doubtful) if doubtful else {}
+        return {id_ for id_, size in sizes.items() if size > 1 or children.get(id_)}
 
-    def _has_root(self, shard: Shard, id_: str) -> bool:
-        """A document from before the schema had _root_ has none, and is no child."""
-        only = f"{{!term f={self._key} cache=false}}{id_}"
-        return self._collection.count(only, exists("_root_"), shard=shard) > 0
+    def _count_rooted(self, shard: Shard, field: str, values: list[str]) -> dict[str, int]:
+        """For each value, how many documents have it in the field and have a _root_."""
+        queries = [f"{{!term f={field} cache=false key={n}}}{v}" for n, v in enumerate(values)]
+        asked = {"fq": exists("_root_"), "rows": 0, "facet": "true", "facet.query": queries}
+        reply = self._collection.select({**asked, "logParamsList": "", **shard.params})
+        counts = reply["facet_counts"]["facet_queries"]
+        return {value: counts[str(n)] for n, value in enumerate(values)}

@@ -6,6 +6,7 @@ from synotag.core.document import Document, Record
 from synotag.core.errors import InputError
 from synotag.core.progress import log, progress
 from synotag.core.settings import Settings
+from synotag.solr.address import address_of
 from synotag.solr.collection import open_collections
 from synotag.solr.reader import TextReader
 
@@ -18,7 +19,7 @@ def read_collection(
     sizes = {reader: size for reader in readers if (size := reader.count())}
     if not sizes:
         matching = f" that match {settings.filter}" if settings.filter else ""
-        raise InputError(f"There are no documents{matching} in {url}.")
+        raise InputError(f"There are no documents{matching} in {address_of(url)}.")
     for reader in sizes:
         log.info("Reading %s from %s.", ", ".join(reader.text_fields), reader.collection.name)
     return _documents(sizes, fields)

@@ -3,6 +3,7 @@
 import inspect
 import re
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
@@ -27,36 +28,44 @@ _MODULES = {
         "preprocessing random_projection semi_supervised svm tree utils",
     ),
 }
-SHORTEST = 15  # words
+SHORTEST = 8  # words
+TEMPLATE = 15  # a paragraph in this many docstrings was pasted in by a generator
 
 # numpydoc's own furniture, which is no part of what a function is about.
 _SECTION = re.compile(r"^([A-Z][A-Za-z ]+)\n-{3,}\n", re.MULTILINE)
-_SKIPPED_SECTIONS = {"See Also", "References", "Methods"}
-_MARKUP = re.compile(
+_SKIPPED_SECTIONS = {"See Also", "References", "Methods", "Examples"}
+_BLOCKS = re.compile(
     r"""
       ^[ ]*>>>.*(?:\n.+)*                  # an example with its output
     | ^([ ]*)\.\.[ ].*(?:\n+\1[ ]+.+)*     # a directive with its body
     | ^\S.*?[ ]:[ ].*                      # a parameter's name and type
     | ^[ ]*[=+|-]{3,}.*                    # a table's rule
-    | :\w+:`[^`]*` | ``[^`]*`` | `[^`]*`_* | \[\w+\]_
     """,
     re.MULTILINE | re.VERBOSE,
 )
+_INLINE_CODE = re.compile(r":\w+:`[^`]*`|``[^`]*``|`[^`]*`_*|\[\w+\]_")
 
 
 def docstring_records() -> list[Record]:
     """Each distinct docstring once, under the first public name that has it."""
-    by_text: dict[str, Record] = {}
+    owners: dict[str, tuple[str, str]] = {}
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # deprecated names warn when they are looked at
         for package, (root, children) in _MODULES.items():
             for module in [root, *(f"{root}.{child}" for child in children.split())]:
                 for name, thing in _public(import_module(module)):
-                    text = _prose(inspect.getdoc(thing) or "")
-                    if len(text.split()) >= SHORTEST:
-                        record = {"id": name, "text": text, "package_s": package}
-                        by_text.setdefault(text, record)
-    return list({record["id"]: record for record in by_text.values()}.values())
+                    owners.setdefault(inspect.getdoc(thing) or "", (name, package))
+    paragraphs = {owner: _paragraphs(docstring) for docstring, owner in owners.items()}
+    uses = Counter(paragraph for each in paragraphs.values() for paragraph in set(each))
+    texts = {
+        owner: "\n\n".join(paragraph for paragraph in each if uses[paragraph] < TEMPLATE)
+        for owner, each in paragraphs.items()
+    }
+    return [
+        {"id": name, "text": text, "package_s": package}
+        for (name, package), text in texts.items()
+        if len(text.split()) >= SHORTEST
+    ]
 
 
 def _public(module: ModuleType) -> Iterator[tuple[str, object]]:
@@ -70,10 +79,9 @@ def _public(module: ModuleType) -> Iterator[tuple[str, object]]:
                     yield f"{module.__name__}.{name}.{member}", method
 
 
-def _prose(docstring: str) -> str:
+def _paragraphs(docstring: str) -> list[str]:
     opening, *sections = _SECTION.split(docstring)
     pairs = zip(sections[::2], sections[1::2], strict=True)
     bodies = [body for heading, body in pairs if heading.title() not in _SKIPPED_SECTIONS]
-    return _MARKUP.sub(
-        lambda found: "…" if found[0][0] in ":`[" else "", "\n".join([opening, *bodies])
-    ).strip()
+    prose = _INLINE_CODE.sub("…", _BLOCKS.sub("", "\n".join([opening, *bodies])))
+    return [" ".join(part.split()) for part in re.split(r"\n\s*\n", prose) if part.strip()]

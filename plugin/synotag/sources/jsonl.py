@@ -64,7 +64,7 @@ def _parse(lines: Iterable[bytes], name: str) -> Iterator[Placed]:
         except UnicodeDecodeError:
             raise InputError(f"{name}, line {number}: not UTF-8. Save the file as UTF-8.") from None
         except (ValueError, RecursionError) as error:
-            reason = f"{error.msg}, column {error.colno}" if hasattr(error, "colno") else error  # type: ignore[attr-defined]
+            reason = str(error).replace(": line 1 column", ", column").partition(" (char")[0]
             raise InputError(
                 f"{name}, line {number}: not valid JSON ({reason}). Each line must be one object."
             ) from None

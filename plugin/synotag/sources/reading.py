@@ -9,6 +9,7 @@ from synotag.core.document import Document, Record, text_of
 from synotag.core.errors import InputError
 from synotag.core.progress import log
 from synotag.core.settings import Settings
+from synotag.solr.address import address_of
 from synotag.sources.jsonl import Placed, files_at, read_jsonl
 
 Source = str | os.PathLike[str] | Iterable[Record | str]
@@ -26,8 +27,15 @@ def is_url(source: Source) -> bool:
     return isinstance(source, str) and "://" in source
 
 
-def is_stored(source: Source) -> bool:
-    return isinstance(source, str | os.PathLike)
+def urls_in(sources: Sequence[Source]) -> list[str]:
+    return [str(source) for source in sources if is_url(source)]
+
+
+def name_of(source: Source) -> str | None:
+    """Without credentials. Documents in memory have none."""
+    if is_url(source):
+        return str(address_of(str(source)))
+    return str(source) if isinstance(source, str | os.PathLike) else None
 
 
 def read(sources: Sequence[Source], settings: Settings, whole: bool = False) -> Iterator[Entry]:

@@ -27,6 +27,7 @@ class Manifest(TypedDict):
     sources: list[str]
     collections: list[str]
     filter: str | None
+    text_fields: list[str]
     language: str
     documents: int
     words: int

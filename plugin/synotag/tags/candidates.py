@@ -10,7 +10,7 @@ from synotag.tags.selection import offer
 
 LONGEST = 4  # words
 SPARE = 4  # candidates kept for each key term, since some repeat a better one
-EARLY_WORDS = 50.0  # the bonus for an early first mention halves over this many words
+EARLY_BONUS, EARLY_WORDS = 3.0, 200.0  # for an early first mention; it halves over so many words
 
 
 class Words(NamedTuple):
@@ -37,8 +37,8 @@ def best_runs(words: Words, offsets: Ints, wanted: int) -> Ints:
             idf = 0.0
             for at in range(start, start + length):
                 idf += words.idf[at]
-            early = 1 + EARLY_WORDS / (EARLY_WORDS + start - offsets[document])
-            offer(best, scores, run, np.log1p(frequencies[run]) * idf / length**0.5 * early)
+            early = 1 + EARLY_BONUS * EARLY_WORDS / (EARLY_WORDS + start - offsets[document])
+            offer(best, scores, run, np.sqrt(frequencies[run] * idf * np.sqrt(length)) * early)
         count = 0
         for rank in range(len(best)):
             if count == wanted or scores[rank] == 0:
@@ -48,6 +48,8 @@ def best_runs(words: Words, offsets: Ints, wanted: int) -> Ints:
             for k in range(count):
                 other, other_length = chosen[document, k, 0], chosen[document, k, 1]
                 repeats |= _holds(words.forms, other, other_length, start, length)
+                if other_length > 1:
+                    repeats |= _holds(words.forms, start, length, other, other_length)
             if not repeats:
                 chosen[document, count, 0], chosen[document, count, 1] = start, length
                 count += 1

@@ -12,8 +12,9 @@ from synotag.text.encoded import Bags, Encoded
 from synotag.text.phrases import join_phrases
 from synotag.text.vocabulary import Vocabulary
 
-CANDIDATES = 80
-EXPANSION_WORDS = 40
+CANDIDATES = 100
+EXPANSION_WORDS = 60
+RARE_ENOUGH = 4.0  # the idf of a term in about 2% of the documents
 WEAKEST_FIT = 0.2  # the cosine between a shown term and its document
 ROWS_AT_ONCE = 256
 
@@ -31,7 +32,8 @@ class RelatedTerms:
         self._spellings: list[str] = vocabulary.terms["spelling"].to_list()
         count, documents = (vocabulary.terms[name].to_numpy() for name in ("count", "documents"))
         mostly_alone = vocabulary.trained & (2 * count >= documents)
-        self._merit = can_close(vocabulary) * mostly_alone
+        # A term that much of the collection uses narrows nothing down.
+        self._merit = can_close(vocabulary) * mostly_alone * np.minimum(idf, RARE_ENOUGH) ** 3
 
     def of(self, words: Encoded, wanted: int) -> list[Related]:
         vocabulary = self._vocabulary

@@ -39,4 +39,12 @@ class Tagger:
         words = every_word(tokens, spellings)
         keys = self._key_terms.of(tokens, spellings, words, key_terms)
         related = self._related_terms.of(known_words(words), related_terms)
-        return [Tagged(key, *more) for key, more in zip(keys, related, strict=True)]
+        return [
+            Tagged(key, borrowed.shown, [*borrowed.expansion, *_words_of(key)])
+            for key, borrowed in zip(keys, related, strict=True)
+        ]
+
+
+def _words_of(key_terms: list[str]) -> dict[str, None]:
+    """Expansion needs these too, or a rare word would count for less than a borrowed one."""
+    return dict.fromkeys(" ".join(key_terms).split())

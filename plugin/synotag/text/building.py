@@ -79,7 +79,7 @@ def add_statistics(
 
 def _commonest(words: pl.DataFrame) -> frozenset[str]:
     """The short words that make up much of any text are its function words."""
-    common = pl.col("count") >= max(20, STOP_WORD_SHARE * words["count"].sum())
+    common = pl.col("count") >= max(20, STOP_WORD_SHARE * int(words["count"].sum()))
     return frozenset(words.filter(common & (pl.col("term").str.len_chars() <= 5))["term"])
 
 

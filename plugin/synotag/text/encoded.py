@@ -21,9 +21,8 @@ class Encoded(NamedTuple):
     def only(self, kept: Flags) -> "Encoded":
         """Without the other terms, and with no phrase bridging the gaps that they leave."""
         joined = self.joined & np.roll(kept, 1)
-        columns = (self.ids, joined, self.capital, self.closing)
-        ids, joined, capital, closing = (column[kept] for column in columns)
-        return Encoded(ids, joined, capital, closing, kept_offsets(self.offsets, kept))  # type: ignore[arg-type]
+        offsets = kept_offsets(self.offsets, kept)
+        return Encoded(self.ids[kept], joined[kept], self.capital[kept], self.closing[kept], offsets)
 
 
 class Bags(NamedTuple):

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from synotag.core.errors import UnsafeWriteError
 from synotag.core.settings import Settings, load_settings
-from synotag.sources.reading import Source, is_url
+from synotag.solr.address import address_of
+from synotag.sources.reading import Source, urls_in
 from synotag.store.folder import ModelFolder
 from synotag.workflows import tenancy
 from synotag.workflows.model import Model
@@ -45,7 +46,7 @@ def retag(solr: str, **settings: Any) -> "Retagged":
 
 def run(solr: str, **settings: Any) -> "Retagged":
     """Trains on a collection, and tags all of it."""
-    tenancy.collection_name(solr)  # a file's name is no URL
+    address_of(solr)  # or a file's name would be taken as a source
     model = train(solr, **settings)
     try:
         return retag(solr, **settings)
@@ -54,5 +55,5 @@ def run(solr: str, **settings: Any) -> "Retagged":
 
 
 def model_for(sources: Sequence[Source], settings: Settings) -> Model:
-    urls = [str(source) for source in sources if is_url(source)]
-    return Model(ModelFolder(tenancy.model_folder(urls, settings)).current(), settings)
+    folder = tenancy.model_folder(urls_in(sources), settings)
+    return Model(ModelFolder(folder).current(), settings)

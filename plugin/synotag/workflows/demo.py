@@ -21,7 +21,7 @@ from synotag.workflows.training import train
 COLLECTION = "docstrings"
 DOCUMENTS = ["numpy.linalg.eigh", "scipy.signal.butter", "sklearn.ensemble.RandomForestClassifier"]
 TERM = "eigenvalues"
-QUERY = "noise removal"
+QUERY = "anomaly detection"
 
 
 class Demo(NamedTuple):

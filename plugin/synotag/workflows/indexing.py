@@ -10,11 +10,13 @@ from synotag.core.document import Document, Record
 from synotag.core.errors import InputError, SolrError
 from synotag.core.progress import log, progress
 from synotag.core.settings import Settings
-from synotag.solr.collection import Collection, open_collections
+from synotag.solr.address import address_of
+from synotag.solr.collection import Collection, is_same_index, open_collections
 from synotag.solr.creation import create_collection
 from synotag.solr.erasure import SOLRS_OWN
+from synotag.solr.schema import Schema
 from synotag.solr.tag_fields import check_tag_fields, declare_tag_fields
-from synotag.sources.reading import USUAL_TEXT_FIELDS, Entry, Source, read
+from synotag.sources.reading import USUAL_TEXT_FIELDS, Entry, Source, read, urls_in
 from synotag.store.folder import ModelFolder
 from synotag.workflows import tenancy
 from synotag.workflows.model import Model
@@ -31,8 +33,16 @@ def index(sources: Sequence[Source], url: str, settings: Settings, create: bool)
     with tempfile.TemporaryFile() as checked:
         count = _set_aside(entries, checked, settings if model else None)
         if create and create_collection(url, settings):
-            log.info("Created the collection %s.", tenancy.collection_name(url))
+            log.info("Created the collection %s.", address_of(url).name)
         collection = _target(url, settings)
+        origins = (
+            part for source in urls_in(sources) for part in open_collections(source, settings)
+        )
+        if any(is_same_index(origin, collection) for origin in origins):
+            raise InputError(
+                "Loading a collection into itself would lose what it does not store. To tag it in "
+                "place, use `synotag retag`."
+            )
         if model:
             check_tag_fields(collection, settings)
             main_text = (settings.text_field or USUAL_TEXT_FIELDS)[-1]
@@ -58,7 +68,7 @@ def _model_for(url: str, settings: Settings) -> Model | None:
 def _target(url: str, settings: Settings) -> Collection:
     collection, *others = open_collections(url, settings)
     if others:
-        raise InputError(f"{url} is an alias of several collections. Name the one to load into.")
+        raise InputError(f"{address_of(url)} stands for several collections. Name one of them.")
     return collection
 
 
@@ -95,6 +105,20 @@ def _flat(record: Record) -> dict[str, Any]:
     }
 
 
+def _joined(record: Record, schema: Schema) -> dict[str, Any]:
+    """Several texts become one, where the field takes only one."""
+
+    def takes_one_text(name: str) -> bool:
+        return schema.is_text(name) and not schema.field(name).get("multiValued")
+
+    return {
+        name: "\n\n".join(map(str, value))
+        if isinstance(value, list) and takes_one_text(name)
+        else value
+        for name, value in record.items()
+    }
+
+
 def _send(
     lines: Iterable[bytes],
     count: int,
@@ -109,7 +133,7 @@ def _send(
         documents = [Document(*document) for document, _ in pairs]
         tags = model.solr_fields(documents) if model else [{}] * len(pairs)
         return [
-            {**record, key: document.id, **added}
+            {**_joined(record, collection.schema), key: document.id, **added}
             for (_, record), document, added in zip(pairs, documents, tags, strict=True)
         ]
 

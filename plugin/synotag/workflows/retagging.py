@@ -17,6 +17,7 @@ from synotag.workflows import tenancy
 from synotag.workflows.model import Model
 
 ROUNDS = 3  # a document that someone edits meanwhile is tried again in the next
+OWN_CATCH_ALL = ("synotag", ["_text_"])  # in conf/, where nothing is sent to it directly
 
 
 class Retagged(NamedTuple):
@@ -29,8 +30,9 @@ class Retagged(NamedTuple):
 
 
 def retag(url: str, model: Model, settings: Settings) -> Retagged:
-    """Tags what lacks the model's stamp. Every collection of an alias is checked before any write."""
+    """Tags what lacks the model's stamp. All of an alias is checked before any write."""
     tenancy.require_own_model(model.manifest, url, settings)
+    settings = tenancy.with_fields_learned(model.manifest, url, settings)
     confined = tenancy.confining_filter(model.manifest, settings)
     if confined and confined != settings.filter:
         log.info("The model learned from %s, so only documents that match it are tagged.", confined)
@@ -70,10 +72,10 @@ class _Job:
     def run(self) -> Retagged:
         if self._current >= self._size:
             return Retagged(0, self._current, 0, 0)
-        if rebuilt := sorted(self._writer.rebuilt_fields):
+        rebuilt = sorted(self._writer.rebuilt_fields)
+        if rebuilt and (self._collection.schema.name, rebuilt) != OWN_CATCH_ALL:
             log.warning(
-                "Solr refills %s from their copyField sources; any value that was sent straight "
-                "to them is not kept.",
+                "Solr refills %s by copyField, and keeps no value that was sent there directly.",
                 ", ".join(rebuilt),
             )
         declare_tag_fields(self._collection, self._main_text, self._settings)

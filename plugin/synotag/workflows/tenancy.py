@@ -8,12 +8,8 @@ from pathlib import Path
 
 from synotag.core.errors import InputError, UnsafeWriteError
 from synotag.core.settings import EVERYTHING, Settings
-from synotag.solr.address import parse_url
+from synotag.solr.address import address_of
 from synotag.store.version import Manifest
-
-
-def collection_name(url: str) -> str:
-    return parse_url(url)[0].name
 
 
 def model_folder(urls: Sequence[str], settings: Settings) -> Path:
@@ -33,18 +29,18 @@ def require_filter_for_private(url: str, settings: Settings) -> None:
             raise InputError(
                 f"{collection.name} has access-control fields ({', '.join(fields)}), and related "
                 "terms carry words between documents. Name the part that one readership may see "
-                f"with --filter, or say that everyone may see all of it with --filter '{EVERYTHING}'."
+                "with --filter, or say that everyone may see all of it with --filter '*:*'."
             )
 
 
 def require_own_model(manifest: Manifest, url: str, settings: Settings) -> None:
     """A model that merely lies in the default folder does not tag another collection."""
     chosen = "model" in settings.model_fields_set or _mapped(url, settings)
-    learned_from = manifest["collections"]
-    if learned_from and not chosen and collection_name(url) not in learned_from:
+    learned_from, name = manifest["collections"], address_of(url).name
+    if learned_from and not chosen and name not in learned_from:
         raise UnsafeWriteError(
             f"The model in {settings.model} learned from {', '.join(learned_from)}, and would put "
-            f"its words into {collection_name(url)}. Name a model with --model, even this one."
+            f"its words into {name}. Name a model with --model, even this one."
         )
 
 
@@ -53,7 +49,14 @@ def confining_filter(manifest: Manifest, settings: Settings) -> str | None:
     return None if EVERYTHING in (settings.filter, manifest["filter"]) else manifest["filter"]
 
 
+def with_fields_learned(manifest: Manifest, url: str, settings: Settings) -> Settings:
+    """A field that training left out on purpose gives no tags either."""
+    if settings.text_field or address_of(url).name not in manifest["collections"]:
+        return settings
+    return settings.model_copy(update={"text_field": manifest["text_fields"]})
+
+
 def _mapped(url: str, settings: Settings) -> Path | None:
-    address = parse_url(url)[0]
+    address = address_of(url)
     by_key = {key.rstrip("/"): folder for key, folder in settings.models.items()}
     return by_key.get(str(address)) or by_key.get(address.name)

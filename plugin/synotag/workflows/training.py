@@ -9,13 +9,14 @@ from functools import partial
 from pathlib import Path
 
 from synotag.core.batches import batched, in_threads
-from synotag.core.errors import InputError, hide_credentials
+from synotag.core.errors import InputError
 from synotag.core.progress import log
 from synotag.core.settings import EVERYTHING, Settings
 from synotag.core.spool import Spool
 from synotag.learn.finishing import finish_vectors
 from synotag.learn.word2vec import Options, Word2Vec, default_epochs
-from synotag.sources.reading import Entry, Source, is_stored, is_url, read
+from synotag.solr.address import address_of
+from synotag.sources.reading import Entry, Source, name_of, read, urls_in
 from synotag.store.folder import ModelFolder
 from synotag.store.version import Contents, Manifest
 from synotag.tags.sample import sample_profiles
@@ -35,7 +36,7 @@ def train(sources: Sequence[Source], settings: Settings) -> Model:
     started = time.monotonic()
     if not sources:
         raise InputError("Name at least one source to learn from.")
-    urls = [str(source) for source in sources if is_url(source)]
+    urls = urls_in(sources)
     if len(urls) < len(sources) and settings.filter not in (None, EVERYTHING):
         raise InputError("A filter confines a Solr collection, and cannot be applied to files.")
     for url in urls:
@@ -43,20 +44,19 @@ def train(sources: Sequence[Source], settings: Settings) -> Model:
     entries = read(sources, settings)
     folder = ModelFolder(tenancy.model_folder(urls, settings))
     with folder.writing() as scratch:
-        contents = _learn(entries, scratch, settings)
-        contents.manifest["sources"] = [hide_credentials(str(s)) for s in sources if is_stored(s)]
-        contents.manifest["collections"] = list(map(tenancy.collection_name, urls))
-        version = folder.add(contents)
+        version = folder.add(_learn(entries, sources, scratch, settings))
     seconds = time.monotonic() - started
     log.info("Saved version %d of the model in %s (%.1f s).", version.number, folder.path, seconds)
     return Model(version, settings)
 
 
-def _learn(entries: Iterator[Entry], scratch: Path, settings: Settings) -> Contents:
+def _learn(
+    entries: Iterator[Entry], sources: Sequence[Source], scratch: Path, settings: Settings
+) -> Contents:
     texts = (entry.document.text for entry in entries)
     batches = batched(texts, lambda text: len(text) + 100, BATCH_CHARACTERS)
     tokens = Spool(in_threads(tokenize, batches, settings.threads), scratch, settings.threads)
-    documents = tokens.fold("Counting documents", _count_documents, sum) if len(tokens) else 0
+    documents = tokens.fold("Counting documents", _count_documents, _add)
     counts = building.count_words(tokens)
     words = int(counts["count"].sum())
     log.info("Read %s documents with %s words.", f"{documents:,}", f"{words:,}")
@@ -80,9 +80,10 @@ def _learn(entries: Iterator[Entry], scratch: Path, settings: Settings) -> Conte
     manifest = Manifest(
         generation=secrets.token_hex(6),
         created=datetime.now(UTC).isoformat(timespec="seconds"),
-        sources=[],
-        collections=[],
+        sources=[name for source in sources if (name := name_of(source))],
+        collections=[address_of(url).name for url in urls_in(sources)],
         filter=settings.filter,
+        text_fields=settings.text_field,
         language=settings.language,
         documents=documents,
         words=words,
@@ -102,6 +103,10 @@ def _learn(entries: Iterator[Entry], scratch: Path, settings: Settings) -> Conte
 
 def _count_documents(tokens: Tokens) -> int:
     return len(tokens.offsets) - 1
+
+
+def _add(counts: Sequence[int]) -> int:
+    return sum(counts)
 
 
 def _trainable(vocabulary: Vocabulary, words: Encoded) -> Encoded:
