@@ -2,7 +2,7 @@
 
 import re
 
-_CREDENTIALS = re.compile(r"(?<![^\s'\"(=])(\w+:/+)?(?!\w+:/)[^\s:/'\"]+:\S*@")
+_CREDENTIALS = re.compile(r"(?<![^\s'\"(=])(\w+:/+)?(?!\w+:/)[^\s:/'\"(=]+:\S*@")
 
 
 def hide_credentials(text: str) -> str:

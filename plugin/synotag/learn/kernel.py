@@ -14,6 +14,7 @@ from synotag.core.compiled import compiled, inlined
 from synotag.learn.lanes import CACHE_LINE, NARROW, WIDE, Lanes, load, prefetch, spread, store, sums
 
 GROUP = 6
+LIMIT = 12.0
 
 Six = tuple[Any, ...]
 
@@ -98,7 +99,7 @@ def _descend(
         for column in range(0, inputs.shape[1], WIDE):
             x = load(inputs, rows[j], column, WIDE)
             dots = _add_products(dots, _load_six(outputs, six, column), x)
-        store(errors, j, 0, (labels - _sigmoid(sums(dots))) * rates)
+        store(errors, j, 0, _errors(labels, sums(dots)) * rates)
     for column in range(0, inputs.shape[1], WIDE):
         o = _load_six(outputs, six, column)
         changes: Six = (zero, zero, zero, zero, zero, zero)
@@ -132,14 +133,15 @@ def _pass_on(inputs: Floats, rows: Ints, count: int, means: Floats) -> None:
 
 
 @inlined
-def _sigmoid(x: Lanes) -> Lanes:
-    """Takes exp(-x) as the 32nd power of a short series for exp(-x / 32)."""
-    one = spread(1.0, NARROW)
-    y = min(max(x, spread(-12.0, NARROW)), spread(12.0, NARROW)) * spread(-1 / 32, NARROW)
+def _errors(labels: Lanes, dots: Lanes) -> Lanes:
+    """labels - sigmoid(dots), fading to 0 at the LIMIT so that overshooting cannot run away."""
+    zero, one, limit = spread(0.0, NARROW), spread(1.0, NARROW), spread(LIMIT, NARROW)
+    x = min(max(dots, zero - limit), limit)
+    y = x * spread(-1 / 32, NARROW)  # exp(-x) is the 32nd power of a short series for exp(y)
     power = one + y * (one + y * spread(0.5, NARROW))
     for _ in range(5):
         power = power * power
-    return one / (one + power)
+    return (labels - one / (one + power)) * min(one, limit - max(x, zero - x))
 
 
 @inlined

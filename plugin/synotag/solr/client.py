@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import requests
+from requests.adapters import HTTPAdapter, Retry
 
 from synotag.core.errors import InputError, SolrError
 from synotag.core.settings import Settings
@@ -13,6 +14,7 @@ Params = Mapping[str, Any]
 Reply = dict[str, Any]
 
 CONNECT_SECONDS = 10
+_AS_JSON = {"wt": "json", "indent": "false", "json.nl": "map"}
 
 
 class Client:
@@ -36,26 +38,44 @@ class Client:
             cert=str(settings.solr_client_cert) if settings.solr_client_cert else None,
         )
         self._session.trust_env = False
+        # Solr answers 503 while a core loads. Sending any of these requests twice is harmless.
+        patience = Retry(
+            connect=0,
+            read=False,
+            other=0,
+            status=6,
+            status_forcelist=[503],
+            allowed_methods=None,
+            backoff_factor=0.25,
+            raise_on_status=False,
+        )
+        self._session.mount(base, HTTPAdapter(max_retries=patience))
 
     def get(self, path: str, params: Params | None = None) -> Reply:
-        return self._send("GET", path, params or {})
+        return _reply(self._send("GET", path, {**_AS_JSON, **(params or {})}))
+
+    def get_bytes(self, path: str, params: Params) -> bytes:
+        response = self._send("GET", path, params)
+        if response.status_code != 200:
+            _reply(response)
+        return response.content
 
     def post_form(self, path: str, form: Params) -> Reply:
-        return self._send("POST", path, {}, data=form)
+        return _reply(self._send("POST", path, _AS_JSON, data=form))
 
     def post_json(self, path: str, body: Any, params: Params | None = None) -> Reply:
         return self.post_bytes(path, json.dumps(body).encode(), "application/json", params or {})
 
     def post_bytes(self, path: str, body: bytes, media_type: str, params: Params) -> Reply:
-        return self._send("POST", path, params, data=body, headers={"Content-Type": media_type})
+        headers = {"Content-Type": media_type}
+        return _reply(self._send("POST", path, {**_AS_JSON, **params}, data=body, headers=headers))
 
-    def _send(self, method: str, path: str, params: Params, **request: Any) -> Reply:
-        url = f"{self.base}/{path}"
+    def _send(self, method: str, path: str, params: Params, **request: Any) -> requests.Response:
         try:
-            response = self._session.request(
+            return self._session.request(
                 method,
-                url,
-                params={"wt": "json", "indent": "false", "json.nl": "map", **params},
+                f"{self.base}/{path}",
+                params=params,
                 timeout=self._timeout,
                 allow_redirects=False,
                 **self._transport,
@@ -74,11 +94,10 @@ class Client:
             raise SolrError(
                 f"Cannot reach Solr at {self.base}: {_root_cause(error)}. Is it running?"
             ) from None
-        return _reply(url, response)
 
 
-def _reply(url: str, response: requests.Response) -> Reply:
-    status = response.status_code
+def _reply(response: requests.Response) -> Reply:
+    url, status = response.url.partition("?")[0], response.status_code
     if status in (401, 403):
         advice = "Check solr_user and solr_password" if status == 401 else "The user lacks a right"
         raise SolrError(f"Solr refused {url} (HTTP {status}). {advice}.", status)

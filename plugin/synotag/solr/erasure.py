@@ -59,8 +59,7 @@ def _discarded_source(schema: Schema, target: str) -> str | None:
     """A field that feeds the target and leaves no trace of its own in the index."""
     for copy in schema.copies:
         if matches(copy.dest, target):
-            declared = [*schema.fields, *schema.dynamic_fields] if "*" in copy.source else []
-            for name in (copy.source, *declared):
+            for name in (copy.source, *schema.fields):
                 feeds = name == copy.source or copy.target_of(name) == target
                 traceless = not schema.is_recoverable(name) and not schema.is_queryable(name)
                 if feeds and traceless and schema.field(name):

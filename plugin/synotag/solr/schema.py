@@ -81,7 +81,9 @@ class Schema:
         return bool(field.get("stored") or from_doc_values)
 
     def is_queryable(self, name: str) -> bool:
-        return bool(self.field(name).get("indexed") or self.field(name).get("docValues"))
+        """Whether a query can find the documents that have a value in the field."""
+        searchable = self.field(name).get("indexed") or self.field(name).get("docValues")
+        return bool(searchable) and "Vector" not in self.class_of(name)
 
     def targets_of(self, name: str) -> set[str]:
         return {target for copy in self.copies if (target := copy.target_of(name))}

@@ -116,9 +116,10 @@ class PrivateSolr:
             )
 
     def _answers(self) -> bool:
-        """Jetty replies only once Solr is up. Any reply will do, a refusal of plain HTTP too."""
-        request = "GET /solr/admin/info/system HTTP/1.0\r\n\r\n"
-        return bool(_exchange(self.port, request)) and self.is_running()
+        """Any reply will do, a refusal of plain HTTP too, except one that says "not yet"."""
+        request = "GET /solr/admin/info/health?requireHealthyCores=true HTTP/1.0\r\n\r\n"
+        status = _exchange(self.port, request).partition(b"\r\n")[0]
+        return bool(status) and b" 503 " not in status and self.is_running()
 
     def _command(self, command: str) -> bytes:
         return _exchange(self.port - BESIDE, f"{self._stop_key}\r\n{command}\r\n")

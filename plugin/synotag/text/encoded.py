@@ -22,7 +22,9 @@ class Encoded(NamedTuple):
         """Without the other terms, and with no phrase bridging the gaps that they leave."""
         joined = self.joined & np.roll(kept, 1)
         offsets = kept_offsets(self.offsets, kept)
-        return Encoded(self.ids[kept], joined[kept], self.capital[kept], self.closing[kept], offsets)
+        return Encoded(
+            self.ids[kept], joined[kept], self.capital[kept], self.closing[kept], offsets
+        )
 
 
 class Bags(NamedTuple):

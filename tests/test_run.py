@@ -1,0 +1,123 @@
+"""The main job, on a real Solr."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+import requests
+
+import synotag
+from corpus import records, write_jsonl
+from solr_helper import OWN_FIELDS, Collection
+
+
+def test_run_tags_every_document_and_changes_nothing_else(cli, docs):
+    before, hits = docs.users_fields(), docs.count("text:comet")
+    advice = cli.ok("run", docs.url)
+
+    assert docs.users_fields() == before
+    assert docs.count("text:comet") == hits
+    assert docs.count("text_str:*") == len(before)
+    assert all(record.keys() > OWN_FIELDS for record in docs.documents().values())
+    searching = next(line for line in advice.splitlines() if "synotag search" in line)
+    assert "key_terms_ss" in cli.ok(*shlex.split(searching)[1:])
+    for line in filter(lambda line: "curl" in line, advice.splitlines()):
+        words = shlex.split(line)
+        params = [tuple(param.split("=", 1)) for param in words[3::2]]
+        assert words[1] == f"{docs.url}/select"
+        assert requests.get(words[1], params).json()["response"]["numFound"] > 0
+
+
+def test_retag_writes_only_what_is_new_or_older(docs):
+    assert synotag.run(docs.url) == (200, 0, 0, 0)
+    tagged = docs.state()
+    assert synotag.retag(docs.url) == (0, 200, 0, 0)
+    assert docs.state() == tagged
+
+    docs.add([{"id": "new", "text": "The comet and the moon."}, {"id": "empty"}])
+    assert synotag.retag(docs.url) == (2, 200, 0, 0)
+    generation = synotag.train(docs.url).info()["generation"]
+    assert synotag.retag(docs.url) == (202, 0, 0, 0)
+    assert docs.count(f"synotag_model_s:{generation}") == 202
+
+
+def test_text_fields_are_found_dynamic_ones_too_and_ours_never(solr):
+    collection = solr.collection().declare("all", multiValued=True).copy("*_t", "all")
+    collection.add([{"id": r["id"], "body_t": r["text"], "note_s": "label"} for r in records()])
+    synotag.run(collection.url)
+    from_solr = synotag.train(collection.url).info()["words"]
+    assert from_solr == synotag.train([record["text"] for record in records()]).info()["words"]
+
+
+def test_the_expansion_field_gets_the_main_texts_analyzer(solr, model_dir):
+    collection = solr.collection().declare("text", "text_en").add(records())
+    synotag.retag(collection.url, model=model_dir)
+    assert collection.get("schema/fields/related_terms_txt")["field"]["type"] == "text_en"
+
+
+def test_field_names_are_settings(docs, model_dir):
+    synotag.retag(docs.url, model=model_dir, key_terms_field="keywords")
+    facets = docs.get("select", q="*:*", facet="true", **{"facet.field": "keywords"})
+    assert "Milky Way" in facets["facet_counts"]["facet_fields"]["keywords"]
+
+
+def test_index_creates_loads_and_tags_as_retag_would(cli, solr, model_dir):
+    created = Collection(f"{solr.url}/{solr.fresh_name()}")
+    odd = {"id": 7, "text": ["A comet.", "A moon."], "meta": {"set": 1}, "long": "x" * 40_000}
+    file = write_jsonl(Path("a.jsonl"), [*records(), odd])
+    cli.ok("index", file, "--solr", created.url, "--create", "--model", model_dir)
+    tagged = created.documents()
+    assert len(tagged) == 201
+    assert json.loads(tagged["7"]["meta"][0]) == {"set": 1}
+    assert tagged["7"]["long"] == [odd["long"]]
+
+    cli.ok("index", file, "--solr", created.url, "--create")
+    assert created.count("synotag_model_s:*") == 0
+    synotag.retag(created.url, model=model_dir)
+    for key, record in created.documents().items():
+        assert record["key_terms_ss"] == tagged[key]["key_terms_ss"]
+        assert record["synotag_hash_s"] == tagged[key]["synotag_hash_s"]
+
+
+def test_index_with_other_field_names(solr):
+    created = Collection(f"{solr.url}/{solr.fresh_name()}")
+    items = [{"url": "u", "body": "Two comets."}]
+    synotag.index(items, solr=created.url, create=True, id_field="url", text_field=["body"])
+    assert list(created.documents()) == ["u"]
+    assert created.count("comet") == 1
+
+
+@pytest.mark.parametrize(
+    ("last", "cause"),
+    [
+        ("{oops", "line 201"),
+        ('{"text": "x"}', "has no id"),
+        ('{"id": 1, "key_terms_ss": []}', "its own key_terms_ss"),
+    ],
+)
+def test_index_sends_nothing_from_a_bad_file(solr, model_dir, last, cause):
+    collection = solr.collection()
+    before = collection.state()
+    file = write_jsonl(Path("a.jsonl"), records())
+    file.write_text(file.read_text() + last)
+    with pytest.raises(synotag.SynotagError, match=cause):
+        synotag.index(file, solr=collection.url, model=model_dir)
+    assert collection.state() == before
+
+
+def test_index_copies_a_collection_but_not_onto_itself(solr, docs):
+    copy = Collection(f"{solr.url}/{solr.fresh_name()}")
+    assert synotag.index(docs.url, solr=copy.url, create=True) == copy.count("kind_s:*") == 200
+    with pytest.raises(synotag.SynotagError, match="into itself"):
+        synotag.index(docs.url, solr=docs.url.replace("localhost", "127.0.0.1"))
+
+
+def test_wrong_and_empty_collections(cli, solr):
+    empty = solr.collection()
+    assert f"no collection nope. It has: {empty.name}" in cli.fails("run", f"{solr.url}/nope")
+    assert "does not answer as Solr" in cli.fails("run", empty.url.replace("/solr/", "/x/"))
+    assert "no documents" in cli.fails("run", empty.url)
+    empty.declare("body", stored=False).add([{"id": "1", "body": "words"}])
+    assert "no stored text. The text in body is indexed" in cli.fails("run", empty.url)
+    assert "no stored field bdy" in cli.fails("run", empty.url, "--text-field", "bdy")

@@ -1,0 +1,288 @@
+"""Each way in which an atomic update loses data, on a real Solr."""
+
+import re
+
+import pytest
+
+import synotag
+from corpus import records
+from solr_helper import Collection
+from synotag.core.errors import UnsafeWriteError
+from synotag.workflows.model import Model
+
+RUN = '<processor class="solr.RunUpdateProcessorFactory"/>'
+DEFAULT_VALUE = """<processor class="solr.DefaultValueUpdateProcessorFactory">
+  <str name="fieldName">kind_s</str><str name="value">unknown</str></processor>"""
+TIMESTAMP = """<processor class="solr.TimestampUpdateProcessorFactory">
+  <str name="fieldName">seen_dt</str></processor>"""
+SIGNATURE = """<processor class="solr.processor.SignatureUpdateProcessorFactory">
+  <str name="signatureField">sign_s</str><str name="fields">text</str>
+  <bool name="overwriteDupes">false</bool></processor>"""
+UUID = TIMESTAMP.replace("Timestamp", "UUID").replace("seen_dt", "uid_s")
+NAMED = TIMESTAMP.replace('Factory">', 'Factory" name="seen">')
+
+
+def having(count=20, **fields):
+    return [{**record, **fields} for record in records(count)]
+
+
+@pytest.fixture
+def tags_all(model_dir):
+    def check(collection, **settings):
+        before = collection.users_fields()
+        result = synotag.retag(collection.url, model=model_dir, **settings)
+        assert (
+            result.tagged == collection.count("key_terms_ss:*") == collection.count() == len(before)
+        )
+        assert collection.users_fields() == before
+
+    return check
+
+
+@pytest.fixture
+def refuses(model_dir):
+    def check(collection, message, through=None):
+        before = collection.state()
+        with pytest.raises(UnsafeWriteError, match=message):
+            synotag.retag(through or collection.url, model=model_dir)
+        assert collection.state() == before
+
+    return check
+
+
+@pytest.fixture
+def meanwhile(monkeypatch):
+    """Runs an action once, between synotag's reading of a page and its writing."""
+
+    def arrange(action):
+        actions, original = [action], Model.solr_fields
+
+        def interrupted(self, documents):
+            while actions:
+                actions.pop()()
+            return original(self, documents)
+
+        monkeypatch.setattr(Model, "solr_fields", interrupted)
+
+    return arrange
+
+
+def test_run_keeps_the_model_and_writes_nothing_where_it_would_erase(cli, solr):
+    collection = solr.collection().declare("secret", stored=False).add(having(100, secret="x"))
+    before = collection.state()
+    message = cli.fails("run", collection.url)
+    assert "would erase the field secret" in message
+    assert "synotag index" in message
+    assert collection.state() == before
+    assert synotag.load().info()["documents"] == 100
+
+
+@pytest.mark.parametrize(
+    ("field", "value"),
+    [
+        ({"type": "string", "docValues": False}, "x"),
+        ({"type": "string", "docValues": True, "useDocValuesAsStored": False}, "x"),
+        ({"type": "pint", "indexed": False, "useDocValuesAsStored": False}, 1),
+        ({"type": "vector"}, [0.6, 0.8]),
+    ],
+)
+def test_a_field_that_cannot_be_read_back_is_refused(solr, refuses, field, value):
+    collection = solr.collection(numShards=2)
+    vector = {"name": "vector", "class": "solr.DenseVectorField", "vectorDimension": 2}
+    collection.post("schema", {"add-field-type": vector})
+    collection.declare("lost", stored=False, **field)
+    collection.add([*records(20), {"id": "only this one", "lost": value}])
+    refuses(collection, "erase the field lost")
+
+
+def test_an_unstored_dynamic_field_is_refused(solr, refuses):
+    collection = solr.collection()
+    collection.declare("*_hidden", stored=False)
+    refuses(collection.add(having(**{"my-notes_hidden": "x"})), "my-notes_hidden")
+
+
+def test_an_unstored_field_of_deleted_documents_does_not_count(solr, tags_all):
+    collection = solr.collection().add([*records(), {"id": "gone", "_text_": "x"}])
+    collection.add({"delete": "gone"})
+    tags_all(collection)
+
+
+def test_values_that_solr_can_read_back_survive(solr, tags_all):
+    collection = solr.collection(files={"rates.xml": "<currencyConfig><rates/></currencyConfig>"})
+    vector = {"name": "vector", "class": "solr.DenseVectorField", "vectorDimension": 2}
+    collection.post("schema", {"add-field-type": vector})
+    collection.declare("embedding", "vector", stored=True)
+    collection.declare("price", "pint", stored=False, useDocValuesAsStored=True)
+    collection.declare("*_part", "plong", stored=False, useDocValuesAsStored=False)
+    collection.declare("*_code", "string", stored=False, docValues=False)
+    money = {"name": "money", "class": "solr.CurrencyFieldType", "currencyConfig": "rates.xml"}
+    money |= {"amountLongSuffix": "_part", "codeStrSuffix": "_code"}
+    collection.post("schema", {"add-field-type": money})
+    collection.declare("cost", "money").declare("state", "string", default="new")
+    collection.add(having(embedding=[0.5, 0.25], price=3, cost="4,USD", state="old", blank=" "))
+    tags_all(collection)
+    assert collection.count("price:3") == 20
+    assert collection.count("cost:[1,USD TO 5,USD]") == 20
+
+
+def test_copy_targets_are_rebuilt_with_a_warning(solr, tags_all, caplog):
+    collection = solr.collection().declare("text").declare("kept", multiValued=True)
+    collection.copy("text", "_text_").copy("text", "kept").add(records(20))
+    hits = collection.count("_text_:comet")
+    tags_all(collection)
+    assert collection.count("_text_:comet") == hits > 0
+    assert "refills _text_" in caplog.text
+
+
+def test_a_copy_target_with_values_of_its_own_is_refused(solr, refuses):
+    collection = solr.collection().declare("text").copy("text", "_text_")
+    refuses(collection.add([*records(20), {"id": "x", "_text_": "direct"}]), "field _text_")
+
+
+def test_a_copy_of_a_discarded_field_is_refused(solr, refuses):
+    collection = solr.collection().declare("text").declare("raw", "ignored")
+    collection.copy("raw", "_text_").copy("text", "_text_").add(having(raw="words"))
+    refuses(collection, "copied from raw")
+
+
+def test_tags_do_not_flow_into_a_catch_all_unless_allowed(solr, refuses, tags_all):
+    collection = solr.collection().copy("*", "_text_").add(records(20))
+    refuses(collection, "change what your searches find")
+    tags_all(collection, allow_copied_tags=True)
+
+
+def test_the_users_own_field_of_that_name_is_not_overwritten(solr, refuses):
+    refuses(solr.collection().add(having(key_terms_ss=["mine"])), "another name in key_terms_field")
+
+
+@pytest.mark.parametrize("key", ["_childDocuments_", "comments"])
+def test_nested_documents_are_left_alone(solr, model_dir, key):
+    collection = solr.collection()
+    if key == "comments":
+        collection.post("schema", {"delete-field": {"name": "_nest_path_"}})
+    children = [{"id": "a child", "text": "A moon."}, {"id": "z,child", "text": "A planet."}]
+    collection.add([*records(120), {"id": "parent", "text": "A comet.", key: children}])
+    before = collection.users_fields()
+    assert synotag.retag(collection.url, model=model_dir) == (120, 0, 3, 0)
+    assert collection.users_fields() == before
+    assert synotag.retag(collection.url, model=model_dir) == (0, 120, 3, 0)
+
+
+def chain(name, processors="", attributes=""):
+    tag = "updateRequestProcessorChain"
+    return f'<{tag} name="{name}" {attributes}>{processors}{RUN}</{tag}>'
+
+
+def with_chain(solr, processors, others="", way="default"):
+    """Updates go through the processors, as the `default` chain or by a handler's parameters."""
+
+    def without_shipped_chain(name, text):
+        shipped = r'(?s)<(updateRequestProcessorChain) name="add-unknown.*?</\1>'
+        return re.sub(shipped, "", text)
+
+    config = chain("mine", processors, 'default="true"' if way == "default" else "") + others
+    if way != "default":
+        params = f'<lst name="{way}"><str name="update.chain">mine</str></lst>'
+        config += f'<initParams path="/update/**">{params}</initParams>'
+    collection = solr.collection(config, without_shipped_chain)
+    return collection.declare("title").declare("text").add(records(20))
+
+
+@pytest.mark.parametrize("processor", [DEFAULT_VALUE, TIMESTAMP, SIGNATURE, NAMED, UUID])
+def test_a_chain_that_would_overwrite_is_refused(solr, refuses, processor):
+    refuses(with_chain(solr, processor), processor.split('"')[1])
+
+
+def test_a_uuid_for_the_key_is_harmless(solr, tags_all):
+    tags_all(with_chain(solr, UUID.replace("uid_s", "id")))
+
+
+@pytest.mark.parametrize("way", ["default", "defaults"])
+def test_a_harmless_chain_is_used_instead(solr, tags_all, way):
+    tags_all(with_chain(solr, DEFAULT_VALUE + TIMESTAMP + SIGNATURE, chain("plain"), way))
+
+
+def test_a_chain_that_cannot_be_avoided_is_refused(solr, refuses):
+    refuses(with_chain(solr, DEFAULT_VALUE, chain("plain"), "invariants"), "DefaultValue")
+
+
+def test_a_processor_from_a_parameter_set_is_seen(solr, refuses):
+    collection = solr.collection().add(records(20))
+    processor = {
+        "name": "stamp",
+        "class": "solr.TimestampUpdateProcessorFactory",
+        "fieldName": "at_dt",
+    }
+    collection.post("config", {"add-updateprocessor": processor})
+    collection.post("config/params", {"set": {"mine": {"processor": "stamp"}}})
+    handler = {"name": "/update", "class": "solr.UpdateRequestHandler", "useParams": "mine"}
+    collection.post("config", {"add-requesthandler": handler})
+    refuses(collection, "Timestamp")
+
+
+def test_a_writer_working_meanwhile_wins(docs, model_dir, meanwhile):
+    def edit_and_delete():
+        docs.post("update", {"delete": "kitchen-1"})
+        docs.post("update", [{"id": "kitchen-101", "text": "A tandoor."}])
+
+    meanwhile(edit_and_delete)
+    assert synotag.retag(docs.url, model=model_dir, threads=1) == (199, 0, 0, 0)
+    after = docs.documents()
+    assert "kitchen-1" not in after
+    assert after["kitchen-101"]["text"] == ["A tandoor."]
+    assert after["kitchen-101"]["key_terms_ss"] == ["tandoor"]
+
+
+def test_an_unstored_field_that_arrives_meanwhile_is_not_erased(docs, model_dir, meanwhile):
+    def add_unstored():
+        docs.declare("late", stored=False).add([{"id": "zzz", "text": "A moon.", "late": "kept"}])
+
+    meanwhile(add_unstored)
+    with pytest.raises(UnsafeWriteError, match="late"):
+        synotag.retag(docs.url, model=model_dir, threads=1)
+    assert docs.count("late:kept") == 1
+
+
+def test_the_implicit_router(solr, tags_all):
+    collection = solr.collection(shards="a,b", **{"router.name": "implicit"})
+    collection.add(records(20)[:10], _route_="a").add(records(20)[10:], _route_="b")
+    tags_all(collection)
+
+
+def test_a_router_field(solr, tags_all):
+    tags_all(solr.collection(numShards=3, **{"router.field": "kind_s"}).add(records(20)))
+
+
+def test_a_split_shard_is_read_once(solr, tags_all):
+    collection = solr.collection().add(records())
+    solr.admin("SPLITSHARD", collection=collection.name, shard="shard1")
+    collection.add([])
+    assert synotag.train(collection.url).info()["documents"] == 200
+    tags_all(collection)
+
+
+def test_an_alias_of_several_collections(solr, tags_all, refuses):
+    first, second = solr.collection().add(records(20)[:10]), solr.collection().add(records(20)[10:])
+    unsafe = solr.collection().add([{"id": "x", "text": "A moon.", "_text_": "x"}])
+    solr.admin("CREATEALIAS", name="risky", collections=f"{first.name},{unsafe.name}")
+    refuses(first, "_text_", through=f"{solr.url}/risky")
+    solr.admin("CREATEALIAS", name="both", collections=f"{first.name},{second.name}")
+    tags_all(Collection(f"{solr.url}/both"))
+
+
+def test_ids_that_look_like_syntax(solr, tags_all):
+    ids = ["a b", "a,b", "${x}", '"}{!', "http://localhost/a?b=c&d", "*:*", "é\\", " padded "]
+    tags_all(solr.collection().add([{"id": each, "text": "A comet."} for each in ids]))
+
+
+def test_a_schema_that_cannot_be_changed(solr, tags_all, model_dir):
+    def freeze(name, text):
+        return text.replace("${update.autoCreateFields:true}", "false")
+
+    factory = """<schemaFactory class="ManagedIndexSchemaFactory">
+      <bool name="mutable">false</bool></schemaFactory>"""
+    collection = solr.collection(factory, freeze)
+    collection.add([{"id": r["id"], "body_txt_en": r["text"]} for r in records(20)])
+    with pytest.raises(synotag.SynotagError, match='yourself: <field name="keywords"'):
+        synotag.retag(collection.url, model=model_dir, key_terms_field="keywords")
+    tags_all(collection)
