@@ -114,7 +114,7 @@ def test_values_that_solr_can_read_back_survive(solr, tags_all):
     collection.declare("embedding", "vector", stored=True)
     collection.declare("price", "pint", stored=False, useDocValuesAsStored=True)
     collection.declare("*_part", "plong", stored=False, useDocValuesAsStored=False)
-    collection.declare("*_code", "string", stored=False, docValues=False)
+    collection.declare("*_code", "string", stored=False, useDocValuesAsStored=False)
     money = {"name": "money", "class": "solr.CurrencyFieldType", "currencyConfig": "rates.xml"}
     money |= {"amountLongSuffix": "_part", "codeStrSuffix": "_code"}
     collection.post("schema", {"add-field-type": money})

@@ -1,0 +1,83 @@
+"""What the benchmarks share: their arguments, timed commands, the judge and a private Solr."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from synotag.core.settings import load_settings
+from synotag.solr.server import PrivateSolr, free_port
+
+SYNOTAG = Path(sys.executable).with_name("synotag")
+
+
+class Timed(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+class Bench(NamedTuple):
+    data: Path
+    tools: Path
+    scratch: Path
+
+    @property
+    def wikipedia(self) -> Path:
+        return self.data / "corpora/wikipedia.jsonl.gz"
+
+    def timed(self, *command: object, output: str = "output") -> Timed:
+        """Runs in the scratch folder, with standard output going to a file there."""
+        with (self.scratch / output).open("wb") as out, tempfile.TemporaryFile() as messages:
+            started = time.perf_counter()
+            line = list(map(str, command))
+            process = subprocess.Popen(line, cwd=self.scratch, stdout=out, stderr=messages)
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds = time.perf_counter() - started
+            process.returncode = os.waitstatus_to_exitcode(status)
+            if status:
+                messages.seek(0)
+                sys.exit(f"{' '.join(line)} failed:\n{messages.read().decode()}")
+        return Timed(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+
+    def peer(self, name: str, corpus: Path, output: str = "output") -> Timed:
+        return self.timed(sys.executable, self.tools / "peers.py", name, corpus, output=output)
+
+    def judge(self, measure: str, output: str, gold: Path) -> Any:
+        line = [sys.executable, str(self.tools / "judge.py"), measure, output, str(gold)]
+        return json.loads(subprocess.check_output(line, cwd=self.scratch))
+
+    def men(self, vectors: str) -> float:
+        return float(self.judge("words", vectors, self.data / "words/men.tsv")["men"])
+
+    @contextmanager
+    def solr(self) -> Iterator[str]:
+        server = PrivateSolr(self.scratch / "solr", free_port())
+        server.start(load_settings())
+        try:
+            yield server.url
+        finally:
+            server.stop()
+
+
+@contextmanager
+def bench(description: str | None) -> Iterator[Bench]:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder with corpora/, retrieval/ and words/")
+    parser.add_argument(
+        "--tools", type=Path, help="the folder with judge.py and peers.py [DATA/..]"
+    )
+    given = parser.parse_args()
+    data = given.data.resolve()
+    with tempfile.TemporaryDirectory() as scratch:
+        yield Bench(data, (given.tools or data.parent).resolve(), Path(scratch))
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
