@@ -122,7 +122,7 @@ def test_values_that_solr_can_read_back_survive(solr, tags_all):
     collection.add(having(embedding=[0.5, 0.25], price=3, cost="4,USD", state="old", blank=" "))
     tags_all(collection)
     assert collection.count("price:3") == 20
-    assert collection.count("cost:[1,USD TO 5,USD]") == 20
+    assert collection.count("cost____part:400") == 20
 
 
 def test_copy_targets_are_rebuilt_with_a_warning(solr, tags_all, caplog):
