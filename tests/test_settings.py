@@ -13,7 +13,9 @@ from synotag.solr.address import parse_url
 REFERENCE = (files("synotag_conf") / "synotag.toml").read_text(encoding="utf-8")
 
 
-def test_the_reference_has_every_setting_and_its_default():
+def test_the_reference_has_every_setting_and_its_default(monkeypatch):
+    for name in Settings.model_fields:
+        monkeypatch.delenv(f"SYNOTAG_{name.upper()}", raising=False)
     with_examples = re.sub(r"(?m)^# (?=\w+ = )", "", REFERENCE)
     assert set(tomllib.loads(with_examples)) == set(Settings.model_fields)
     assert Settings(**tomllib.loads(with_examples)).epochs == 10

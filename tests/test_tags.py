@@ -54,6 +54,10 @@ def test_names_with_symbols_stay_whole(model):
     }
 
 
+def test_a_script_without_spaces_gets_none(model):
+    assert key_terms(model, "珈琲カップ") == ["珈琲カップ"]
+
+
 def test_the_number_of_terms_is_a_setting(model_dir):
     tags = synotag.load(model_dir, key_terms=2, related_terms=1).tag(records(1))[0]
     assert (len(tags["key_terms"]), len(tags["related_terms"])) == (2, 1)

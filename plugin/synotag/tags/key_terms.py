@@ -1,5 +1,7 @@
 """Key terms: the words and phrases of a document that TF-IDF ranks highest."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from synotag.core.arrays import Flags, Floats, Ints
@@ -90,4 +92,7 @@ class KeyTerms:
 
 
 def write_out(words: list[str]) -> str:
-    return ("" if all(map(is_unspaced, words)) else " ").join(words)
+    text = words[0]
+    for before, word in pairwise(words):
+        text += word if is_unspaced(before) or is_unspaced(word) else f" {word}"
+    return text
