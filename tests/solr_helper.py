@@ -42,7 +42,10 @@ class Solr:
         _checked(requests.post(upload, buffer.getvalue(), headers=binary))
         sharding = {} if "shards" in params else {"numShards": 1}
         self.admin("CREATE", name=name, **{"collection.configName": name, **sharding, **params})
-        return Collection(f"{self.url}/{name}")
+        collection = Collection(f"{self.url}/{name}")
+        if params:  # several shards that guess fields at once can fail each other's updates
+            collection.declare("title").declare("text")
+        return collection
 
     def clear(self):
         for alias in self.admin("LISTALIASES").get("aliases", {}):
@@ -71,15 +74,15 @@ class Collection:
         self.post("schema", {command: {"name": name, "type": type, **properties}})
         return self
 
-    def copy(self, source, dest):
-        self.post("schema", {"add-copy-field": {"source": source, "dest": dest}})
+    def copy(self, source, dest, **more):
+        self.post("schema", {"add-copy-field": {"source": source, "dest": dest, **more}})
         return self
 
     def count(self, query="*:*"):
-        return self.get("select", q=query, rows=0)["response"]["numFound"]
+        return self.get("query", q=query, rows=0)["response"]["numFound"]
 
     def documents(self):
-        found = self.get("select", q="*:*", rows=10_000)["response"]["docs"]
+        found = self.get("query", q="*:*", rows=10_000)["response"]["docs"]
         return {record["id"]: record for record in found}
 
     def users_fields(self):

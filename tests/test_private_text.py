@@ -7,6 +7,8 @@ import pytest
 
 import synotag
 from corpus import WORDS, records
+from synotag.core.settings import load_settings
+from synotag.workflows import tenancy
 
 
 @pytest.mark.parametrize("field", ["allow_token_document", "acl_ss"])
@@ -49,7 +51,8 @@ def test_a_field_left_out_of_training_gives_no_tags(solr):
 def test_the_default_model_stays_with_its_collection(solr, docs):
     other = solr.collection().add(records(8))
     synotag.train(docs.url)
-    with pytest.raises(synotag.SynotagError, match=f"learned from {docs.name}"):
+    Path("synotag.toml").write_text('model = "synotag-model"')  # the default, copied
+    with pytest.raises(synotag.SynotagError, match=f"learned from {docs.url}"):
         synotag.retag(other.url)
     assert synotag.retag(other.url, model="synotag-model").tagged == 8
 
@@ -66,3 +69,20 @@ def test_a_setting_maps_collections_to_models(solr, docs):
 def test_a_filter_on_files_is_refused_rather_than_ignored(corpus_file):
     with pytest.raises(synotag.SynotagError, match="cannot be applied to files"):
         synotag.train(corpus_file, filter="kind_s:sea")
+
+
+def test_the_same_name_on_another_server_is_another_collection(docs):
+    manifest = synotag.train(docs.url).manifest
+    tenancy.require_own_model(manifest, docs.url.replace("localhost", "127.0.0.1"), load_settings())
+    with pytest.raises(synotag.SynotagError, match="learned from"):
+        tenancy.require_own_model(manifest, f"http://localhost:1/solr/{docs.name}", load_settings())
+
+
+def test_a_model_from_files_does_not_get_round_access_control(solr, model_dir):
+    collection, private = solr.collection(), [{**record, "acl_s": "staff"} for record in records(8)]
+    with pytest.raises(synotag.SynotagError, match="access-control"):
+        synotag.index(private, solr=collection.url, model=model_dir)
+    synotag.index(private, solr=collection.url)
+    with pytest.raises(synotag.SynotagError, match="access-control"):
+        synotag.retag(collection.url, model=model_dir)
+    assert synotag.retag(collection.url, model=model_dir, filter="*:*").tagged == 8

@@ -9,7 +9,9 @@ import requests
 
 import synotag
 from corpus import records, write_jsonl
-from solr_helper import OWN_FIELDS, Collection
+from solr_helper import OWN_FIELDS, Collection, Solr
+from synotag.core.settings import load_settings
+from synotag.search.searcher import Searcher
 
 
 def test_run_tags_every_document_and_changes_nothing_else(cli, docs):
@@ -121,3 +123,40 @@ def test_wrong_and_empty_collections(cli, solr):
     empty.declare("body", stored=False).add([{"id": "1", "body": "words"}])
     assert "no stored text. The text in body is indexed" in cli.fails("run", empty.url)
     assert "no stored field bdy" in cli.fails("run", empty.url, "--text-field", "bdy")
+
+
+def test_index_keeps_a_records_own_unique_key(solr):
+    def keyed_by_url(name, text):
+        field = '<field name="url" type="string"/><uniqueKey>url'
+        return text.replace("<uniqueKey>id", field)
+
+    collection = solr.collection(edit=keyed_by_url)
+    synotag.index([{"id": "7", "url": "/a", "text": "A comet."}], solr=collection.url)
+    assert collection.documents()["7"]["url"] == "/a"
+
+
+def test_text_in_a_copy_target_is_read_if_it_is_no_copy(solr):
+    collection = solr.collection().declare("title").declare("text", multiValued=True)
+    collection.copy("title", "text").add(records())
+    assert synotag.train(collection.url).info()["words"] > synotag.train(records()).info()["words"]
+
+
+def test_text_that_is_searched_only_through_a_catch_all(cli, solr):
+    collection = solr.collection().declare("title").declare("text", indexed=False)
+    collection.copy("title", "_text_").copy("text", "_text_").add(records())
+    found = cli.ok("search", "comet", "--solr", collection.url, "--mode", "bm25")
+    assert found.startswith(f"{collection.count('_text_:comet')} hits")
+    assert "qf=_text_ " in cli.ok("run", collection.url, "--text-field", "text")
+
+
+def test_solrs_own_example_collection(solr, default_conf, model_dir):
+    configsets = default_conf.parent.parent
+    collection = Solr(solr.url, configsets / "sample_techproducts_configs/conf").collection()
+    products = [{"id": r["id"], "name": r["title"], "features": r["text"]} for r in records(20)]
+    collection.add(
+        [{**each, "price": 9.5, "author": "A. Writer", "cat": "toy"} for each in products]
+    )
+    before = collection.users_fields()
+    assert synotag.retag(collection.url, model=model_dir).tagged == 20
+    assert collection.users_fields() == before
+    assert Searcher(collection.url, load_settings(), "bm25").search("toy")["found"] == 20

@@ -286,3 +286,99 @@ def test_a_schema_that_cannot_be_changed(solr, tags_all, model_dir):
     with pytest.raises(synotag.SynotagError, match='yourself: <field name="keywords"'):
         synotag.retag(collection.url, model=model_dir, key_terms_field="keywords")
     tags_all(collection)
+
+
+@pytest.mark.parametrize(
+    "own", [{"title": "A", "content": "An article."}, {"content": "No title."}]
+)
+@pytest.mark.parametrize(
+    "field", [{}, {"type": "string", "stored": False, "useDocValuesAsStored": True}]
+)
+def test_a_readable_copy_target_with_values_of_its_own_is_refused(solr, refuses, field, own):
+    collection = solr.collection().declare("title").declare("content", multiValued=True, **field)
+    collection.copy("title", "content").add([*records(120), {"id": "zzz", **own}])
+    refuses(collection, r"erase the field content.*document zzz")
+
+
+def test_stored_copies_of_every_kind_come_back_the_same(solr, tags_all):
+    collection = solr.collection().declare("text").declare("teaser").declare("size_text", "string")
+    collection.copy("text", "teaser", maxChars=20).copy("size_i", "size_text").copy("*_t", "*_ss")
+    tags_all(collection.add(having(size_i=7, note_t="A note.")))
+
+
+def test_a_source_without_words_still_explains_its_copy(solr, tags_all):
+    collection = solr.collection().declare("title", omitNorms=True, multiValued=False)
+    collection.declare("order", "string", stored=False, useDocValuesAsStored=False)
+    tags_all(collection.copy("title", "order").add(having(title="???")))
+
+
+def test_a_field_named_like_part_of_a_point_is_no_part_of_it(solr, refuses):
+    collection = solr.collection().declare("place", "point").declare("place_name", stored=False)
+    refuses(collection.add(having(place="1,2", place_name="Oslo")), "field place_name")
+
+
+def test_a_field_with_its_own_tokens_is_refused(solr, refuses):
+    collection = solr.collection()
+    if collection.get("admin/system")["lucene"]["solr-spec-version"].startswith("10"):
+        pytest.skip("Solr 10 has no PreAnalyzedField")
+    collection.post("schema", {"add-field-type": {"name": "pre", "class": "solr.PreAnalyzedField"}})
+    value = '{"v": "1", "str": "shown", "tokens": [{"t": "token"}]}'
+    refuses(collection.declare("pre", "pre").add(having(pre=value)), "cannot read back")
+
+
+def test_a_chain_that_alters_the_merged_document_is_not_used_instead(solr, refuses):
+    strip = """<processor class="solr.DistributedUpdateProcessorFactory"/>
+      <processor class="solr.HTMLStripFieldUpdateProcessorFactory"/>"""
+    refuses(with_chain(solr, TIMESTAMP, chain("other", strip)), "Timestamp")
+
+
+def test_a_solr_that_ignores_commits_is_not_forced(solr, model_dir):
+    ignore = '<processor class="solr.IgnoreCommitOptimizeUpdateProcessorFactory"/>'
+    collection = solr.collection(chain("deaf", ignore)).add(records(20))
+    handler = {"name": "/update", "class": "solr.UpdateRequestHandler"}
+    collection.post(
+        "config", {"add-requesthandler": {**handler, "defaults": {"update.chain": "deaf"}}}
+    )
+    assert synotag.retag(collection.url, model=model_dir).tagged == 20
+    collection.add([], **{"update.chain": "add-unknown-fields-to-the-schema"})
+    assert collection.count("key_terms_ss:*") == 20
+
+
+def set_handler(collection, name, **parts):
+    handler = {"name": name, "class": "solr.SearchHandler", **parts}
+    collection.post("config", {"update-requesthandler": handler})
+
+
+def test_children_that_the_handler_hides_are_not_deleted(solr, model_dir):
+    family = {
+        "id": "parent",
+        "text": "A comet.",
+        "kind_s": "sky",
+        "_childDocuments_": [{"id": "c"}],
+    }
+    collection = solr.collection().add([*records(20), family])
+    set_handler(collection, "/select", appends={"fq": "kind_s:sky"})
+    assert synotag.retag(collection.url, model=model_dir) == (5, 0, 1, 0)
+    assert collection.count() == 22
+
+    set_handler(collection, "/query", invariants={"facet": "false"})
+    with pytest.raises(UnsafeWriteError, match="can hide documents"):
+        synotag.retag(collection.url, model=model_dir)
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"invariants": {"fl": "id"}},
+        {"appends": {"fq": "{!collapse field=kind_s}"}},
+        {"defaults": {"rq": "{!rerank reRankQuery=$q}"}},
+        {"useParams": "capped"},
+    ],
+)
+def test_a_handler_that_reshapes_answers_is_named(solr, tags_all, model_dir, parts):
+    collection = solr.collection().add(records(20))
+    collection.post("config/params", {"set": {"capped": {"_invariants_": {"rows": 1}}}})
+    set_handler(collection, "/select", **parts)
+    with pytest.raises(synotag.SynotagError, match="name it in solr_handler"):
+        synotag.retag(collection.url, model=model_dir)
+    tags_all(collection, solr_handler="/query")

@@ -73,3 +73,8 @@ def test_a_bad_url_is_refused_without_its_password(url):
 def test_credentials_are_hidden_in_messages(start):
     assert hide_credentials(f"see ({start}me:p@s/s@host/solr)") == f"see ({start}host/solr)"
     assert hide_credentials("http://host:8983/solr, me@host") == "http://host:8983/solr, me@host"
+
+
+def test_a_filter_is_no_login_and_a_password_may_have_spaces():
+    assert hide_credentials("match acl:bob@example.com in") == "match acl:bob@example.com in"
+    assert hide_credentials("(http://me:a b@host/solr)") == "(http://host/solr)"

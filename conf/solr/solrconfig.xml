@@ -18,9 +18,11 @@
     <documentCache size="512" initialSize="64" autowarmCount="0"/>
   </query>
 
-  <requestHandler name="/select" class="solr.SearchHandler">
+  <requestHandler name="/select" class="solr.SearchHandler"/>
+  <requestHandler name="/query" class="solr.SearchHandler"/>
+  <initParams path="/select,/query">
     <lst name="defaults">
       <str name="df">_text_</str>
     </lst>
-  </requestHandler>
+  </initParams>
 </config>

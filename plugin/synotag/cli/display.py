@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from synotag.cli.terminal import printable
+from synotag.core.progress import counted
 
 if TYPE_CHECKING:
     from synotag.search.searcher import Hit, Results
@@ -39,7 +40,7 @@ def print_facets(facets: Mapping[str, Mapping[str, int]]) -> None:
 
 
 def print_results(query: str, results: "Results") -> None:
-    click.secho(f"{results['found']:,} hits for {printable(query)}", bold=True)
+    click.secho(f"{counted(results['found'], 'hit')} for {printable(query)}", bold=True)
     print_hits(results["hits"])
     if results["found"] and results["facets"]:
         heading("Facets")

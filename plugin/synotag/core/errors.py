@@ -2,12 +2,17 @@
 
 import re
 
-_CREDENTIALS = re.compile(r"(?<![^\s'\"(=])(\w+:/+)?(?!\w+:/)[^\s:/'\"(=]+:\S*@")
+_CREDENTIALS = re.compile(
+    r"""(\b\w+://)[^\s:/]+:(?!\d+(?:[/\s]|$))[^\n]*?@(?=[^\s@]*(?:\s|$))  # in a URL
+      | (?<![^\s(])(\w+:/)?[^\s:/(]+:(?!//)\S*@(?=[\w.:-]+/)  # in one with a mistyped start
+    """,
+    re.VERBOSE,
+)
 
 
 def hide_credentials(text: str) -> str:
     """Takes `user:password@` out of every URL in the text, mistyped ones too."""
-    return _CREDENTIALS.sub(r"\1", text)
+    return _CREDENTIALS.sub(r"\1\2", text)
 
 
 class SynotagError(Exception):

@@ -38,6 +38,10 @@ def as_log_lines(label: str, total: int | None) -> Iterator[Advance]:
 _display: Display = as_log_lines
 
 
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"
+
+
 def show_progress(display: Display) -> None:
     global _display
     _display = display

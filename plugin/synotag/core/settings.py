@@ -17,6 +17,8 @@ from pydantic_settings import (
 from synotag.core.errors import InputError
 
 SETTINGS_FILE = Path("synotag.toml")
+DEFAULT_MODEL = Path("synotag-model")
+ANY_COLLECTION = "*"
 EVERYTHING = "*:*"
 
 
@@ -40,7 +42,7 @@ class Settings(BaseSettings):
         env_prefix="SYNOTAG_", env_ignore_empty=True, frozen=True, hide_input_in_errors=True
     )
 
-    model: Location = Path("synotag-model")
+    model: Location = DEFAULT_MODEL
     models: dict[str, Location] = {}
     filter: Annotated[str, Field(pattern=r"\S")] | None = None
     id_field: str | None = None
@@ -74,6 +76,7 @@ class Settings(BaseSettings):
     solr_password: SecretStr = SecretStr("")
     solr_ca: Location | None = None
     solr_client_cert: Location | None = None
+    solr_handler: Annotated[str, Field(pattern=r"^/[\w/-]+$")] = "/select"
     solr_timeout: Annotated[float, Field(gt=0)] = 120
 
     solr_install: Location | None = None
@@ -118,7 +121,9 @@ def load_settings(**given: Any) -> Settings:
         raise InputError(f"Bad setting: {error}.") from None
     if len(set(settings.own_fields)) < len(settings.own_fields):
         raise InputError("Bad setting: each of synotag's Solr fields needs a name of its own.")
-    return settings.model_copy(update={"models": {}}) if "model" in given else settings
+    if "model" in given:
+        return settings.model_copy(update={"models": {ANY_COLLECTION: settings.model}})
+    return settings
 
 
 def _settings_file() -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import shlex
 
+from synotag.core.errors import InputError
 from synotag.core.settings import Settings
 from synotag.search.searcher import Searcher
 from synotag.solr.address import address_of
@@ -9,16 +10,19 @@ from synotag.solr.address import address_of
 
 def example_requests(url: str, settings: Settings) -> dict[str, str]:
     """Shell commands by their purpose, with a word that this collection uses."""
-    searcher = Searcher(url, settings, "bm25")
+    try:
+        searcher = Searcher(url, settings, "bm25")
+    except InputError:  # text that is stored but not indexed can be tagged all the same
+        return {}
     facets = searcher.search("", rows=0, facets=[settings.key_terms_field])["facets"]
-    word = next(iter(facets[settings.key_terms_field]), "your words")
+    word = next(iter(facets.get(settings.key_terms_field, {})), "your words")
     address = str(address_of(url))
     weighted = f"{settings.expansion_field}^{settings.related_weight:g}"
 
     def curl(*params: str) -> str:
         confined = [f"fq={settings.filter}"] if settings.filter else []
         sent = (part for param in (*params, *confined) for part in ("--data-urlencode", param))
-        return shlex.join(["curl", f"{address}/select", *sent])
+        return shlex.join(["curl", f"{address}{settings.solr_handler}", *sent])
 
     search = ["synotag", "search", word, "--solr", address]
     facet_fields = (f"facet.field={name}" for name in settings.own_fields[:2])

@@ -87,7 +87,9 @@ class Searcher:
             text, self.fields, self._settings, expand=self._expand, plain=self._plain
         )
         page = {"rows": rows, "sort": "score desc", "fq": self._settings.filter or EVERYTHING}
-        return select(self._first.client, self._name, {**params, **page, **more})
+        return select(
+            self._first.client, f"{self._name}{self._first.handler}", {**params, **page, **more}
+        )
 
     @cached_property
     def _stored_fields(self) -> list[str]:

@@ -4,48 +4,62 @@ A processor sees only the patch: one that sets defaults or signatures overwrites
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from synotag.core.errors import UnsafeWriteError
 from synotag.solr.collection import Collection
+from synotag.solr.handlers import Config, as_list, describe, names_in
 
 Processor = dict[str, Any]
 
 _HARMLESS = {
-    "AddSchemaFields", "Distributed", "FieldNameMutating", "HTMLStripField", "Log",
-    "NumFieldLimiting", "ParseBooleanField", "ParseDateField", "ParseDoubleField",
-    "ParseFloatField", "ParseIntField", "ParseLongField", "RemoveBlankField", "Run", "TrimField",
-    "IgnoreCommitOptimize", "IgnoreLargeDocument", "Nested", "Tolerant", "UniqFields",
+    "AddSchemaFields", "Distributed", "IgnoreCommitOptimize", "IgnoreLargeDocument", "Log",
+    "Nested", "NumFieldLimiting", "ParseBooleanField", "ParseDateField", "ParseDoubleField",
+    "ParseFloatField", "ParseIntField", "ParseLongField", "Run", "Tolerant",
 }  # fmt: skip
-# Once Solr has merged the patch into the document, these find their fields already set.
+# The Distributed processor merges the patch into the document. Before that, these see only tags.
+_HARMLESS_BEFORE_MERGE = {
+    "FieldNameMutating",
+    "HTMLStripField",
+    "RemoveBlankField",
+    "TrimField",
+    "UniqFields",
+}
+# After it, these find their fields already set.
 _HARMLESS_AFTER_MERGE = {"DefaultValue", "Timestamp", "UUID"}
-_UPDATE_PATHS = {"/update", "/update/*", "/update/**", "/*", "/**"}
 
 
-def safe_chain(collection: Collection) -> dict[str, str]:
-    """The request parameters for a harmless chain: the usual one if it is so, or else another."""
-    config = collection.client.get(f"{collection.name}/config")["config"]
+class Chain(NamedTuple):
+    params: dict[str, str]
+    ignores_commits: bool
+
+
+def safe_chain(collection: Collection, config: Config, trusted: str | None) -> Chain:
+    """The `trusted` chain if one is named, the usual one if it is harmless, or else another."""
     named = config.get("updateProcessor", {})
-    chains = {
-        chain.get("name"): chain for chain in _as_list(config.get("updateRequestProcessorChain"))
-    }
-    params, is_fixed = _handler_params(collection, config)
-    usual = params.get("update.chain") or next(
+    chains = {c.get("name"): c for c in as_list(config.get("updateRequestProcessorChain"))}
+    handler = describe(collection, config, "/update")
+    usual = handler.params.get("update.chain") or next(
         (name for name, chain in chains.items() if str(chain.get("default")).lower() == "true"), ""
     )
 
-    def harm(chain: dict[str, Any]) -> str | None:
-        steps = [*_listed(params, "processor", named), *_steps(chain, named)]
-        return _first_harmful([*steps, *_listed(params, "post-processor", named)], collection)
+    def steps(name: str) -> list[Processor]:
+        before, after = (
+            _listed(handler.params, key, named) for key in ("processor", "post-processor")
+        )
+        return [*before, *_steps(chains.get(name, {}), named), *after]
 
-    harmful = harm(chains.get(usual, {}))
+    def chosen(name: str) -> Chain:
+        ignores_commits = "IgnoreCommitOptimize" in map(_kind, steps(usual))
+        return Chain({"update.chain": name} if name else {}, ignores_commits)
+
+    harmful = None if trusted else _first_harmful(steps(usual), collection)
     if not harmful:
-        return {"update.chain": usual} if usual else {}
-    if not is_fixed:
-        for name, chain in chains.items():
-            if name and not harm(chain) and "Run" in map(_kind, _steps(chain, named)):
-                return {"update.chain": name}
+        return chosen(trusted or usual)
+    for name in [] if "update.chain" in handler.forced else filter(None, chains):
+        if "Run" in map(_kind, steps(name)) and not _first_harmful(steps(name), collection):
+            return chosen(name)
     raise UnsafeWriteError(
         f"Updates to {collection.name} pass through {harmful}, which could overwrite fields of a "
         "document that is only being tagged. Add an update chain with just the Log, Distributed "
@@ -53,39 +67,16 @@ def safe_chain(collection: Collection) -> dict[str, str]:
     )
 
 
-def _handler_params(collection: Collection, config: dict[str, Any]) -> tuple[dict[str, Any], bool]:
-    """The parameters that /update adds by itself, and whether its chain is an invariant."""
-    asked = {"componentName": "/update", "expandParams": "true"}
-    reply = collection.client.get(f"{collection.name}/config/requestHandler", asked)
-    handler = reply["config"]["requestHandler"]["/update"]
-    layers = [
-        shared
-        for shared in _as_list(config.get("initParams"))
-        if _UPDATE_PATHS & _names(shared.get("path")).keys()
-        or shared.get("name") in _names(handler.get("initParams"))
-    ]
-    layers.append(handler)
-    params: dict[str, Any] = {}
-    for part in ("defaults", "appends", "_effectiveParams_", "invariants"):
-        for layer in layers:
-            params.update(layer.get(part, {}))
-    return params, any("update.chain" in layer.get("invariants", {}) for layer in layers)
-
-
 def _steps(chain: dict[str, Any], named: dict[str, Processor]) -> Iterator[Processor]:
     yield from _listed(chain, "processor", named)
     # /config lists processors by name and loses their order, so those with one count as early.
     for name in sorted(chain, key=lambda name: name == ""):
-        yield from (step for step in _as_list(chain[name]) if isinstance(step, dict))
+        yield from (step for step in as_list(chain[name]) if isinstance(step, dict))
     yield from _listed(chain, "post-processor", named)
 
 
 def _listed(owner: dict[str, Any], key: str, named: dict[str, Processor]) -> list[Processor]:
-    return [named.get(name, {"class": name}) for name in _names(owner.get(key))]
-
-
-def _names(value: Any) -> dict[str, None]:
-    return dict.fromkeys(",".join(_as_list(value)).replace(",", " ").split())
+    return [named.get(name, {"class": name}) for name in names_in(owner.get(key))]
 
 
 def _first_harmful(steps: list[Processor], collection: Collection) -> str | None:
@@ -93,7 +84,7 @@ def _first_harmful(steps: list[Processor], collection: Collection) -> str | None
     for step in steps:
         kind = _kind(step)
         merged |= kind == "Distributed"
-        harmless = kind in _HARMLESS or (merged and kind in _HARMLESS_AFTER_MERGE)
+        harmless = kind in _HARMLESS | (_HARMLESS_AFTER_MERGE if merged else _HARMLESS_BEFORE_MERGE)
         if not harmless and not (kind == "UUID" and _sets_only_the_key(step, collection)):
             return str(step["class"])
     return None
@@ -115,7 +106,3 @@ def _sets_only_the_key(uuid: Processor, collection: Collection) -> bool:
 def _kind(step: Processor) -> str:
     name = str(step["class"]).rpartition(".")[2]
     return name.removesuffix("ProcessorFactory").removesuffix("Request").removesuffix("Update")
-
-
-def _as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value] if value else []

@@ -99,7 +99,11 @@ class Client:
 def _reply(response: requests.Response) -> Reply:
     url, status = response.url.partition("?")[0], response.status_code
     if status in (401, 403):
-        advice = "Check solr_user and solr_password" if status == 401 else "The user lacks a right"
+        advice = (
+            "Check solr_user and solr_password"
+            if status == 401
+            else "docs/solr.md lists the permissions needed"
+        )
         raise SolrError(f"Solr refused {url} (HTTP {status}). {advice}.", status)
     if response.is_redirect:
         raise SolrError(
@@ -114,7 +118,10 @@ def _reply(response: requests.Response) -> Reply:
     problem = reply.get("error") or reply.get("failure") or reply.get("errors")
     if problem or not response.ok:
         if isinstance(problem, dict):
-            problem = problem.get("details") or problem.get("msg") or problem
+            details = (
+                str(m) for d in problem.get("details", []) for m in d.get("errorMessages", [])
+            )
+            problem = " ".join(details) or problem.get("msg") or problem
         reason = str(problem or reply.get("message") or response.reason)[:600]
         raise SolrError(f"Solr refused {url} (HTTP {status}): {reason}", status)
     return reply

@@ -1,5 +1,6 @@
 """One real collection or core: its shards, and requests to it."""
 
+from copy import copy
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from synotag.solr.address import parse_url
 from synotag.solr.client import Client, Params, Reply
 from synotag.solr.schema import Schema
 
-# Whatever defaults the user's /select handler has, these requests mean the same.
+# Overrides the defaults of the user's handler. handlers.py deals with what cannot be overridden.
 PLAIN = {
     "q": EVERYTHING,
     "defType": "lucene",
@@ -27,6 +28,10 @@ PLAIN = {
 }
 
 
+class NoSuchCollectionError(SolrError):
+    pass
+
+
 class Shard(NamedTuple):
     name: str | None  # None outside cloud mode
     core: str
@@ -37,8 +42,8 @@ class Shard(NamedTuple):
 
 
 class Collection:
-    def __init__(self, client: Client, name: str, state: dict[str, Any] | None) -> None:
-        self.client, self.name = client, name
+    def __init__(self, client: Client, name: str, state: Reply | None, handler: str) -> None:
+        self.client, self.name, self.handler = client, name, handler
         self.router: dict[str, str] = state.get("router", {}) if state else {}
         self.shards = _active_shards(name, state) if state else [Shard(None, name)]
 
@@ -50,7 +55,12 @@ class Collection:
         self.schema = Schema.read(self.client, self.name)
 
     def select(self, params: Params) -> Reply:
-        return select(self.client, self.name, params)
+        return select(self.client, f"{self.name}{self.handler}", params)
+
+    def through(self, handler: str) -> "Collection":
+        other = copy(self)
+        other.handler = handler
+        return other
 
     def count(self, *filters: str | None, shard: Shard | None = None) -> int:
         params = {"fq": [EVERYTHING, *filter(None, filters)], "rows": 0}
@@ -69,11 +79,11 @@ class Collection:
         self.client.post_json(f"{self.name}/update", {"commit": {}})
 
 
-def select(client: Client, name: str, params: Params) -> Reply:
-    """Asks a collection or an alias."""
-    reply = client.post_form(f"{name}/select", {**PLAIN, **params})
+def select(client: Client, path: str, params: Params) -> Reply:
+    """Asks a search handler of a collection or an alias."""
+    reply = client.post_form(path, {**PLAIN, **params})
     if reply.get("responseHeader", {}).get("partialResults"):
-        raise SolrError(f"Solr gave only part of an answer from {name}.")
+        raise SolrError(f"Solr gave only part of an answer from {path}.")
     return reply
 
 
@@ -103,7 +113,7 @@ def cluster_status(client: Client) -> Reply | None:
     return cluster
 
 
-def names_in(client: Client, cluster: Reply | None) -> list[str]:
+def _collection_names(client: Client, cluster: Reply | None) -> list[str]:
     if cluster is None:
         return sorted(client.get("admin/cores", {"indexInfo": "false"})["status"])
     return sorted([*cluster["collections"], *cluster.get("aliases", {})])
@@ -113,17 +123,22 @@ def open_collections(url: str, settings: Settings) -> list[Collection]:
     """The collection at the URL, or each one that an alias there stands for."""
     client, name = connect(url, settings)
     cluster = cluster_status(client)
-    known = names_in(client, cluster)
+    known = _collection_names(client, cluster)
     if name not in known:
         others = ", ".join(known[:20]) or "none"
-        raise SolrError(f"Solr at {client.base} has no collection {name}. It has: {others}.", 404)
+        raise NoSuchCollectionError(
+            f"Solr at {client.base} has no collection {name}. It has: {others}."
+        )
     if cluster is None:
-        return [Collection(client, name, None)]
+        return [Collection(client, name, None, settings.solr_handler)]
     aliases = cluster.get("aliases", {})
     names = [name]
     for _ in range(2):  # Solr follows an alias of an alias, and no further
         names = [target for each in names for target in aliases.get(each, each).split(",")]
-    return [Collection(client, each, cluster["collections"][each]) for each in dict.fromkeys(names)]
+    return [
+        Collection(client, each, cluster["collections"][each], settings.solr_handler)
+        for each in dict.fromkeys(names)
+    ]
 
 
 def _active_shards(collection: str, state: dict[str, Any]) -> list[Shard]:

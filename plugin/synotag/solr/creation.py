@@ -6,19 +6,16 @@ import zipfile
 from importlib.resources import files
 
 from synotag.core.errors import SolrError
+from synotag.core.progress import log
 from synotag.core.settings import Settings
-from synotag.solr.collection import cluster_status, connect, names_in
+from synotag.solr.collection import Collection, cluster_status, connect, open_collections
 
 CONFIGSET = files("synotag_conf") / "solr"
 
 
-def create_collection(url: str, settings: Settings) -> bool:
-    """False if the collection was there already."""
+def create_collection(url: str, settings: Settings) -> Collection:
     client, name = connect(url, settings)
-    cluster = cluster_status(client)
-    if name in names_in(client, cluster):
-        return False
-    if cluster is None:
+    if cluster_status(client) is None:
         raise SolrError(
             f"Solr at {client.base} is not in cloud mode, so it takes no configset from outside. "
             f"On its machine, run: solr create -c {name} -d {CONFIGSET}"
@@ -34,7 +31,8 @@ def create_collection(url: str, settings: Settings) -> bool:
             "add-copy-field": {"source": field, "dest": "_text_"},
         }
         client.post_json(f"{name}/schema", commands)
-    return True
+    log.info("Created the collection %s.", name)
+    return open_collections(url, settings)[0]
 
 
 def _zipped(settings: Settings) -> bytes:

@@ -1,75 +1,107 @@
 """Finding the fields that an atomic update would erase.
 
-Solr rebuilds a patched document from its stored values, and answers 200 whatever is lost.
+Solr rebuilds a patched document from its stored values, and answers 200 whatever is lost. It
+drops every copyField target, stored or not, and fills it again from its sources.
 """
 
+import re
+from collections.abc import Iterable
+
+from synotag.core.document import Record
 from synotag.core.errors import UnsafeWriteError
 from synotag.solr.collection import Collection, Shard, exists
-from synotag.solr.schema import Schema, matches
+from synotag.solr.copies import Source, copy_targets, has_own_values
+from synotag.solr.paging import pages_of
+from synotag.solr.schema import matches
 
 SOLRS_OWN = {"_version_", "_root_", "_nest_path_", "_nest_parent_"}
+
 _COMPOUND_CLASSES = {"BBoxField", "CurrencyFieldType", "PointType", "PointVectorFieldType"}
-
-WAY_OUT = (
-    "Make it stored and reindex, or tag the original files as you load them: "
-    "`synotag index FILES --solr URL`."
-)
+_PART = re.compile(r"(.+?)(?:___.+|_\d+___.+|__(?:minX|minY|maxX|maxY|xdl|x|y))")
+_OWN_VALUES = "which a copyField refills, and which holds other values too"
 
 
-def check_nothing_erased(collection: Collection, shard: Shard, fields: set[str]) -> set[str]:
-    """Raises if a field would be lost. Returns the copyField targets, which Solr will rebuild."""
-    schema = collection.schema
-    present = fields - SOLRS_OWN
-    sources: dict[str, list[str]] = {}
-    for name in sorted(present):
-        for target in schema.targets_of(name):
-            sources.setdefault(target, []).append(name)
+class ErasureCheck:
+    """One shard's fields, as they are now. Each check raises if something would be lost."""
 
-    def refuse(name: str, reason: str) -> UnsafeWriteError:
-        return UnsafeWriteError(
-            f"Tagging {collection.name} would erase the field {name}, {reason}. {WAY_OUT}"
+    def __init__(self, collection: Collection, shard: Shard, present: set[str]) -> None:
+        self._collection, self._shard, self._schema = collection, shard, collection.schema
+        self._present = present - SOLRS_OWN
+        targets = copy_targets(self._schema, self._present)
+        self.stored_copies = {t: s for t, s in targets.items() if self._schema.is_recoverable(t)}
+        self.unstored_copies = {t: s for t, s in targets.items() if t not in self.stored_copies}
+
+    @property
+    def compared_fields(self) -> list[str]:
+        """What `check_records` needs in each record."""
+        sources = (source.name for each in self.stored_copies.values() for source in each)
+        return [*self.stored_copies, *sources]
+
+    def check_fields(self) -> None:
+        for name in sorted(self._present):
+            if self._schema.is_recoverable(name) or self._is_part_of_compound(name):
+                continue
+            if source := self._discarded_source(name):
+                reason = f"which is copied from {source}, a field that is not stored"
+            elif not self.unstored_copies.get(name):
+                stored = self._schema.field(name).get("stored")
+                reason = "which Solr cannot read back" if stored else "which is not stored"
+            else:
+                continue
+            queryable = self._schema.is_queryable(name)
+            if not queryable or self._collection.count(exists(name), shard=self._shard):
+                raise self._refusal(name, reason)
+
+    def check_all_documents(self) -> None:
+        """Reads the whole shard if it has stored copies, and otherwise only a few suspects."""
+        if self.stored_copies:
+            for records in pages_of(self._collection, self._shard, self.compared_fields, ["*:*"]):
+                self.check_records(records)
+        for target, sources in self.unstored_copies.items():
+            if sources and self._schema.is_queryable(target):
+                self._check_has_source(target, sources)
+
+    def check_records(self, records: Iterable[Record]) -> None:
+        for record in records:
+            for target, sources in self.stored_copies.items():
+                if has_own_values(self._schema, record, target, sources):
+                    raise self._refusal(target, _OWN_VALUES, record)
+
+    def _check_has_source(self, target: str, sources: list[Source]) -> None:
+        """The index only narrows the search, since a source such as "???" leaves no terms."""
+        names = [source.name for source in sources]
+        lacking = (f"-{exists(name)}" for name in names if self._schema.is_queryable(name))
+        suspects = " ".join([f"+{exists(target)}", *lacking])
+        for records in pages_of(self._collection, self._shard, names, [suspects]):
+            for record in records:
+                if not any(name in record for name in names):
+                    raise self._refusal(target, _OWN_VALUES, record)
+
+    def _is_part_of_compound(self, name: str) -> bool:
+        """Money, points and boxes keep their numbers in fields that Solr fills again by itself."""
+        part = _PART.fullmatch(name)
+        return bool(
+            part
+            and self._schema.class_of(part[1]) in _COMPOUND_CLASSES
+            and self._schema.is_recoverable(part[1])
         )
 
-    for name in sorted(present):
-        if schema.is_recoverable(name) or _is_part_of_compound(schema, name, present):
-            continue
-        if source := _discarded_source(schema, name):
-            reason = f"which is copied from {source}, a field that is not stored"
-        elif name not in sources:
-            reason = "which is not stored"
-        elif _has_own_values(collection, shard, name, sources[name]):
-            reason = "which is not stored, and holds values that no copyField put there"
-        else:
-            continue
-        if not schema.is_queryable(name) or collection.count(exists(name), shard=shard):
-            raise refuse(name, reason)
-    return {name for name in sources.keys() & present if not schema.is_recoverable(name)}
-
-
-def _is_part_of_compound(schema: Schema, name: str, present: set[str]) -> bool:
-    """Money, points and boxes keep their numbers in fields that Solr fills again by itself."""
-    return any(
-        schema.class_of(whole) in _COMPOUND_CLASSES and schema.is_recoverable(whole)
-        for whole in present
-        if name.startswith(f"{whole}_")
-    )
-
-
-def _discarded_source(schema: Schema, target: str) -> str | None:
-    """A field that feeds the target and leaves no trace of its own in the index."""
-    for copy in schema.copies:
-        if matches(copy.dest, target):
-            for name in (copy.source, *schema.fields):
+    def _discarded_source(self, target: str) -> str | None:
+        """A field that feeds the target and leaves no trace of its own in the index."""
+        schema = self._schema
+        for copy in schema.copies:
+            for name in (copy.source, *schema.fields) if matches(copy.dest, target) else ():
                 feeds = name == copy.source or copy.target_of(name) == target
                 traceless = not schema.is_recoverable(name) and not schema.is_queryable(name)
-                if feeds and traceless and schema.field(name):
+                if feeds and traceless and name != "*" and schema.field(name):
                     return name
-    return None
+        return None
 
-
-def _has_own_values(collection: Collection, shard: Shard, target: str, sources: list[str]) -> bool:
-    """Whether some document has the target but none of its sources."""
-    if not all(map(collection.schema.is_queryable, [target, *sources])):
-        return False
-    lacking = " ".join(f"-{exists(source)}" for source in sources)
-    return collection.count(f"+{exists(target)} {lacking}", shard=shard) > 0
+    def _refusal(self, name: str, reason: str, record: Record | None = None) -> UnsafeWriteError:
+        where = f" (in document {record[str(self._schema.unique_key)]})" if record else ""
+        remedy = "Move those values to a field of their own" if record else "Make it stored"
+        return UnsafeWriteError(
+            f"Tagging {self._collection.name} would erase the field {name}, {reason}{where}. "
+            f"{remedy} and reindex, or tag the original files as you load them: "
+            "`synotag index FILES --solr URL`."
+        )

@@ -7,10 +7,9 @@ from synotag.core.document import Document, Record, text_of
 from synotag.core.errors import InputError
 from synotag.core.settings import EVERYTHING, Settings
 from synotag.solr.collection import Collection, Shard
+from synotag.solr.handlers import as_list, check_readable
+from synotag.solr.paging import pages_of
 from synotag.solr.text_fields import stored_text_fields
-
-FIRST_PAGE, LARGEST_PAGE = 50, 1000  # documents
-PAGE_CHARACTERS = 2_000_000
 
 Page = list[tuple[Document, Record]]
 
@@ -23,7 +22,10 @@ class TextReader:
         key = collection.schema.unique_key
         if not key or not collection.schema.is_recoverable(key):
             raise InputError(f"{collection.name} has no stored unique key, so it cannot be paged.")
-        self.key = key
+        self._key, self._id_field = key, settings.id_field or key
+        if not collection.schema.is_recoverable(self._id_field):
+            raise InputError(f"{collection.name} has no stored field {self._id_field} for ids.")
+        check_readable(collection)
 
     @cached_property
     def text_fields(self) -> list[str]:
@@ -33,27 +35,12 @@ class TextReader:
         return self.collection.count(self._settings.filter, *filters)
 
     def pages(self, shard: Shard, fields: Sequence[str] = (), *filters: str) -> Iterator[Page]:
-        """Each record has the key, the text fields and `fields`. Pages shrink for long texts."""
-        id_field = self._settings.id_field or self.key
-        params = {
-            "fl": list(dict.fromkeys([self.key, id_field, *self.text_fields, *fields])),
-            "fq": [self._settings.filter or EVERYTHING, *filters],
-            "sort": f"{self.key} asc",
-            **shard.params,
-        }
-        cursor, rows = "*", FIRST_PAGE
-        while True:
-            reply = self.collection.select({**params, "cursorMark": cursor, "rows": rows})
-            records = reply["response"]["docs"]
-            if not records:
-                return
-            page = [(self._document(record, id_field), record) for record in records]
-            yield page
-            characters = sum(len(document.text) for document, _ in page)
-            rows = min(LARGEST_PAGE, 1 + PAGE_CHARACTERS * len(page) // (characters + 1))
-            cursor = reply["nextCursorMark"]
+        """Each record has the key, the text fields and `fields`."""
+        wanted = [self._id_field, *self.text_fields, *fields]
+        confined = [self._settings.filter or EVERYTHING, *filters]
+        for records in pages_of(self.collection, shard, wanted, confined):
+            yield [(self._document(record), record) for record in records]
 
-    def _document(self, record: Record, id_field: str) -> Document:
-        name = record.get(id_field, record[self.key])
-        first = name[0] if isinstance(name, list) else name
-        return Document(str(first), text_of(record, self.text_fields))
+    def _document(self, record: Record) -> Document:
+        name = as_list(record.get(self._id_field, record[self._key]))[0]
+        return Document(str(name), text_of(record, self.text_fields))

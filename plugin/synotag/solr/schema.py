@@ -16,6 +16,7 @@ class Copy(NamedTuple):
 
     source: str
     dest: str
+    max_chars: int | None
 
     def target_of(self, field: str) -> str | None:
         if not matches(self.source, field):
@@ -53,7 +54,7 @@ class Schema:
             listed("fields", "fields"),
             listed("dynamicfields", "dynamicFields"),
             {entry["name"]: entry for entry in whole["fieldTypes"]},
-            [Copy(rule["source"], rule["dest"]) for rule in whole.get("copyFields", [])],
+            [Copy(r["source"], r["dest"], r.get("maxChars")) for r in whole.get("copyFields", [])],
         )
 
     def field(self, name: str) -> Properties:
@@ -78,7 +79,8 @@ class Schema:
         """Whether an atomic update can read the field's values back, and so keep them."""
         field = self.field(name)
         from_doc_values = field.get("docValues") and field.get("useDocValuesAsStored")
-        return bool(field.get("stored") or from_doc_values)
+        has_tokens_of_its_own = self.class_of(name) == "PreAnalyzedField"
+        return bool(field.get("stored") or from_doc_values) and not has_tokens_of_its_own
 
     def is_queryable(self, name: str) -> bool:
         """Whether a query can find the documents that have a value in the field."""

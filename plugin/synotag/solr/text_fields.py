@@ -1,14 +1,19 @@
 """Which of a collection's fields hold its text."""
 
 import re
+from collections.abc import Iterable
 
-from synotag.core.document import text_of
+from synotag.core.document import Record, text_of
 from synotag.core.errors import InputError
 from synotag.core.settings import EVERYTHING, Settings
 from synotag.solr.collection import Collection
+from synotag.solr.copies import copy_targets, has_own_values
+
+SAMPLE = 100  # documents
 
 _HEADING = re.compile(r"title|subject|headline", re.IGNORECASE)
 _ACCESS_CONTROL = re.compile(r"(allow|deny)_token_|acl", re.IGNORECASE)
+_SURELY_ACCESS_CONTROL = re.compile(r"(allow|deny)_token_|(?i:acls?)(?![a-z])")
 
 
 def stored_text_fields(collection: Collection, settings: Settings) -> list[str]:
@@ -19,50 +24,78 @@ def stored_text_fields(collection: Collection, settings: Settings) -> list[str]:
             raise InputError(f"{collection.name} has no stored field {name} to read text from.")
     if settings.text_field:
         return settings.text_field
-    text = _text_fields(collection, settings)
-    stored = {name for name in text if schema.is_recoverable(name)}
+    text = set(filter(schema.is_text, _users_fields(collection, settings)))
+    stored = set(filter(schema.is_recoverable, text))
     if not stored:
         hint = f" The text in {', '.join(sorted(text))} is indexed but not stored." if text else ""
         raise InputError(
             f"{collection.name} has no stored text.{hint} Name a stored field with --text-field, "
             "or train from the original files and load them with `synotag index`."
         )
-    copied = {target for name in stored for target in schema.targets_of(name)}
-    return sorted(stored - copied or stored, key=lambda name: (not _HEADING.search(name), name))
+    originals = stored - _mere_copies(collection, stored, settings) or stored
+    return sorted(originals, key=lambda name: (not _HEADING.search(name), name))
 
 
 def searched_fields(collection: Collection, settings: Settings) -> list[str]:
     """Indexed text fields, each text once: a catch-all field stands for those copied into it."""
     if settings.text_field:
-        names = set(settings.text_field)
-        for name in names:
-            if not collection.schema.field(name).get("indexed"):
-                raise InputError(f"{collection.name} has no indexed field {name} to search.")
-        return settings.text_field
-    schema = collection.schema
-    indexed = {n for n in _text_fields(collection, settings) if schema.field(n).get("indexed")}
+        return list(dict.fromkeys(_indexed_as(collection, name) for name in settings.text_field))
+    schema, present = collection.schema, _users_fields(collection, settings)
+    indexed = {n for n in present if schema.is_text(n) and schema.field(n).get("indexed")}
     if not indexed:
         raise InputError(f"{collection.name} has no indexed text. Name a field with --text-field.")
-    copied = {target for name in indexed for target in schema.targets_of(name)}
-    originals = indexed - copied or indexed
-    catch_alls = set.intersection(*(schema.targets_of(name) for name in originals)) & indexed
-    return sorted(catch_alls)[:1] if catch_alls and len(originals) > 1 else sorted(originals)
+    feeds = {
+        target: {source.name for source in sources}
+        for target, sources in copy_targets(schema, present).items()
+        if target in indexed and sources
+    }
+    chosen, covered = indexed - _mere_copies(collection, present, settings), set[str]()
+    for target in sorted(feeds, key=lambda name: (-len(feeds[name]), len(name), name)):
+        added = feeds[target] - covered
+        if len(added) > 1 or added - indexed:
+            chosen.add(target)
+            covered |= added
+    return sorted(chosen - covered or indexed)
 
 
 def main_text_field(collection: Collection, fields: list[str], settings: Settings) -> str:
     """The one with the most text in a sample of the documents."""
-    params = {"fl": fields, "rows": 100, "fq": settings.filter or EVERYTHING}
-    sample = collection.select(params)["response"]["docs"]
+    sample = _sample(collection, fields, settings)
     return max(fields, key=lambda name: sum(len(text_of(record, [name])) for record in sample))
 
 
-def access_control_fields(collection: Collection) -> list[str]:
+def access_control_fields(collection: Collection, more: Iterable[str] = ()) -> list[str]:
+    """Those among the schema's fields, the index's, and `more`."""
     schema = collection.schema
-    names = {*schema.fields, *schema.dynamic_fields, *collection.field_names()}
+    names = {*schema.fields, *schema.dynamic_fields, *collection.field_names(), *more}
     return sorted(filter(_ACCESS_CONTROL.match, names))
 
 
-def _text_fields(collection: Collection, settings: Settings) -> set[str]:
+def _users_fields(collection: Collection, settings: Settings) -> set[str]:
+    names = collection.field_names() - {*settings.own_fields, collection.schema.unique_key}
+    return {name for name in names if not _SURELY_ACCESS_CONTROL.match(name)}
+
+
+def _mere_copies(collection: Collection, names: set[str], settings: Settings) -> set[str]:
+    """The fields that only repeat others of these, as far as a sample can show."""
     schema = collection.schema
-    names = collection.field_names() - {*settings.own_fields, schema.unique_key}
-    return {name for name in names if schema.is_text(name) and not _ACCESS_CONTROL.match(name)}
+    targets = {t: sources for t, sources in copy_targets(schema, names).items() if sources}
+    stored = [target for target in targets if schema.is_recoverable(target)]
+    sources = [source.name for target in stored for source in targets[target]]
+    sample = _sample(collection, [*stored, *sources], settings) if stored else []
+    return {t for t in targets if not any(has_own_values(schema, r, t, targets[t]) for r in sample)}
+
+
+def _indexed_as(collection: Collection, name: str) -> str:
+    """The field itself, or else the copy through which it is searched."""
+    schema = collection.schema
+    for each in (name, *sorted(filter(schema.is_text, schema.targets_of(name)))):
+        if schema.field(each).get("indexed"):
+            return each
+    raise InputError(f"{collection.name} has no indexed field {name} to search.")
+
+
+def _sample(collection: Collection, fields: list[str], settings: Settings) -> list[Record]:
+    params = {"fl": fields, "rows": SAMPLE, "fq": settings.filter or EVERYTHING}
+    records: list[Record] = collection.select(params)["response"]["docs"]
+    return records

@@ -7,8 +7,9 @@ from synotag.core.document import Record
 from synotag.core.errors import UnsafeWriteError
 from synotag.core.settings import Settings
 from synotag.solr.chains import safe_chain
-from synotag.solr.collection import Collection, Shard, exists
-from synotag.solr.erasure import check_nothing_erased
+from synotag.solr.collection import Collection, Shard
+from synotag.solr.erasure import ErasureCheck
+from synotag.solr.handlers import read_config, unfiltered
 from synotag.solr.tag_fields import check_tag_fields
 
 
@@ -16,25 +17,30 @@ class SafeWriter:
     """Making one checks the whole collection, writes nothing, and raises if tagging is unsafe."""
 
     def __init__(self, collection: Collection, settings: Settings) -> None:
-        self._collection, self._settings = collection, settings
-        self._key = str(collection.schema.unique_key)
         if not collection.schema.field("_version_"):
             raise UnsafeWriteError(
                 f"{collection.name} has no _version_ field, so Solr cannot change a document in "
                 "part. Add it and an updateLog, or load the original files with `synotag index`."
             )
-        self.rebuilt_fields: set[str] = set()
-        for shard in collection.shards:
-            self.rebuilt_fields |= self._check(shard, collection.field_names(shard))
+        config = read_config(collection)
+        self._collection = collection = unfiltered(collection, config)
+        self._key = str(collection.schema.unique_key)
+        router_field = collection.router.get("field")
+        self._addressing = [self._key, "_version_", *([router_field] if router_field else [])]
+        checks = [ErasureCheck(collection, s, collection.field_names(s)) for s in collection.shards]
+        for check in checks:
+            check.check_fields()
         check_tag_fields(collection, settings)
-        chosen = settings.update_chain
-        self._chain = {"update.chain": chosen} if chosen else safe_chain(collection)
+        self.chain = safe_chain(collection, config, settings.update_chain)
+        for check in checks:
+            check.check_all_documents()
+        self.unstored_copies = sorted({name for check in checks for name in check.unstored_copies})
+        self._compared = {name for check in checks for name in check.compared_fields}
 
     @property
     def needed_fields(self) -> list[str]:
         """What `write` needs in each record, exactly as it was read."""
-        router_field = self._collection.router.get("field")
-        return [self._key, "_version_", *([router_field] if router_field else [])]
+        return [*self._addressing, *sorted(self._compared)]
 
     def write(
         self, shard: Shard, records: Sequence[Record], values: Sequence[Mapping[str, Any]]
@@ -44,42 +50,52 @@ class SafeWriter:
         Those are skipped, because a patch can delete a parent's children. Solr itself skips a
         document that was changed or deleted since it was read.
         """
+        if not all(values):
+            raise ValueError("A patch without an operation would replace its document.")
         present = self._collection.field_names(shard)
-        self._collection.reread_schema()
-        self._check(shard, present)  # again: these documents may have come with a new field
+        check = self._check_again(shard, present, records)
         ids = [str(record[self._key]) for record in records]
         nested = self._nested(shard, ids) if "_root_" in present else set()
         patches = [
-            {name: record[name] for name in self.needed_fields}
+            {name: record[name] for name in self._addressing}
+            # Solr keeps a copy whose name is a pattern's, and would then add the values again.
+            | {
+                name: {"set": None}
+                for name in check.stored_copies
+                if name in record and name not in self._addressing
+            }
             | {name: {"set": value} for name, value in fields.items()}
             for record, fields in zip(records, values, strict=True)
             if str(record[self._key]) not in nested
         ]
-        if any(len(patch) == len(self.needed_fields) for patch in patches):
-            raise ValueError("A patch without an operation would replace its document.")
-        params = {"failOnVersionConflicts": "false", **self._chain}
+        params = {"failOnVersionConflicts": "false", **self.chain.params}
         if self._collection.router.get("name") == "implicit":
             params["_route_"] = str(shard.name)
         if patches:
             self._collection.client.post_json(f"{self._collection.name}/update", patches, params)
         return len(nested)
 
-    def _check(self, shard: Shard, present: set[str]) -> set[str]:
-        data_fields = present - set(self._settings.own_fields)
-        return check_nothing_erased(self._collection, shard, data_fields)
+    def commit(self) -> None:
+        if not self.chain.ignores_commits:
+            self._collection.commit()
+
+    def _check_again(
+        self, shard: Shard, present: set[str], records: Sequence[Record]
+    ) -> ErasureCheck:
+        """These documents may have come since the first check, and with new fields."""
+        self._collection.reread_schema()
+        check = ErasureCheck(self._collection, shard, present)
+        check.check_fields()
+        if new := check.stored_copies.keys() - self._compared:
+            raise UnsafeWriteError(
+                f"The copied field {min(new)} has just appeared. Run retag again."
+            )
+        check.check_records(records)
+        return check
 
     def _nested(self, shard: Shard, ids: list[str]) -> set[str]:
         """Several documents have a parent's id as their _root_, and none has a child's."""
-        sizes = self._count_rooted(shard, "_root_", ids)
-        # Nor has any the id of a document from before the schema had _root_, which is no child.
-        doubtful = [id_ for id_, size in sizes.items() if size == 0]
-        children = self._count_rooted(shard, self._key, doubtful) if doubtful else {}
-        return {id_ for id_, size in sizes.items() if size > 1 or children.get(id_)}
-
-    def _count_rooted(self, shard: Shard, field: str, values: list[str]) -> dict[str, int]:
-        """For each value, how many documents have it in the field and have a _root_."""
-        queries = [f"{{!term f={field} cache=false key={n}}}{v}" for n, v in enumerate(values)]
-        asked = {"fq": exists("_root_"), "rows": 0, "facet": "true", "facet.query": queries}
-        reply = self._collection.select({**asked, "logParamsList": "", **shard.params})
-        counts = reply["facet_counts"]["facet_queries"]
-        return {value: counts[str(n)] for n, value in enumerate(values)}
+        queries = [f"{{!term f=_root_ cache=false key={n}}}{id_}" for n, id_ in enumerate(ids)]
+        asked = {"rows": 0, "facet": "true", "facet.query": queries, "logParamsList": ""}
+        sizes = self._collection.select({**asked, **shard.params})["facet_counts"]["facet_queries"]
+        return {id_ for n, id_ in enumerate(ids) if sizes[str(n)] != 1}

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from synotag.core.errors import InputError
+from synotag.core.progress import counted
 from synotag.core.spool import Spool
 from synotag.text.counting import count_pairs, count_spellings, count_terms, merge_tallies
 from synotag.text.encoded import Encoded
@@ -86,8 +87,9 @@ def _commonest(words: pl.DataFrame) -> frozenset[str]:
 def _require_enough(terms: int, documents: int, min_count: int) -> None:
     if terms < FEWEST_TERMS:
         raise InputError(
-            f"Too little text to learn from: in {documents:,} documents, {terms} terms occur at "
-            f"least {min_count} times, and training needs {FEWEST_TERMS}."
+            f"Too little text to learn from: training needs {FEWEST_TERMS} terms that occur at "
+            f"least {counted(min_count, 'time')}, and found {terms} in "
+            f"{counted(documents, 'document')}."
         )
 
 

@@ -2,19 +2,23 @@
 
 import json
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any
 
 from synotag.core.batches import batched, in_threads
-from synotag.core.document import Document, Record
+from synotag.core.document import Document
 from synotag.core.errors import InputError, SolrError
-from synotag.core.progress import log, progress
+from synotag.core.progress import counted, log, progress
 from synotag.core.settings import Settings
 from synotag.solr.address import address_of
-from synotag.solr.collection import Collection, is_same_index, open_collections
+from synotag.solr.collection import (
+    Collection,
+    NoSuchCollectionError,
+    is_same_index,
+    open_collections,
+)
 from synotag.solr.creation import create_collection
-from synotag.solr.erasure import SOLRS_OWN
-from synotag.solr.schema import Schema
+from synotag.solr.documents import as_solr_document
 from synotag.solr.tag_fields import check_tag_fields, declare_tag_fields
 from synotag.sources.reading import USUAL_TEXT_FIELDS, Entry, Source, read, urls_in
 from synotag.store.folder import ModelFolder
@@ -26,30 +30,24 @@ BATCH_BYTES = 2_000_000
 
 def index(sources: Sequence[Source], url: str, settings: Settings, create: bool) -> int:
     """Loads and commits, and returns how many. Nothing is sent until all of it has been read."""
+    existing = _target(url, settings, may_be_missing=create)
+    if existing:
+        _refuse_own_source(sources, existing, settings)
     model = _model_for(url, settings)
-    entries = read(sources, settings, whole=True)
-    if not create:
-        _target(url, settings)  # fails now, not after the reading
+    key = (existing and existing.schema.unique_key) or "id"
     with tempfile.TemporaryFile() as checked:
-        count = _set_aside(entries, checked, settings if model else None)
-        if create and create_collection(url, settings):
-            log.info("Created the collection %s.", address_of(url).name)
-        collection = _target(url, settings)
-        origins = (
-            part for source in urls_in(sources) for part in open_collections(source, settings)
-        )
-        if any(is_same_index(origin, collection) for origin in origins):
-            raise InputError(
-                "Loading a collection into itself would lose what it does not store. To tag it in "
-                "place, use `synotag retag`."
-            )
+        entries = _with_ids(read(sources, settings, whole=True), key, settings)
+        count, fields = _set_aside(entries, checked, settings if model else None)
+        collection = existing or create_collection(url, settings)
         if model:
+            filters = [settings.filter, model.manifest["filter"]]
+            tenancy.require_filter_for_private([collection], filters, fields)
             check_tag_fields(collection, settings)
             main_text = (settings.text_field or USUAL_TEXT_FIELDS)[-1]
             declare_tag_fields(collection, main_text, settings)
         checked.seek(0)
         _send(checked, count, collection, model, settings)
-    log.info("Indexed %s documents, %s.", f"{count:,}", "tagged" if model else "without tags")
+    log.info("Indexed %s, %s.", counted(count, "document"), "tagged" if model else "without tags")
     return count
 
 
@@ -65,58 +63,64 @@ def _model_for(url: str, settings: Settings) -> Model | None:
     return model
 
 
-def _target(url: str, settings: Settings) -> Collection:
-    collection, *others = open_collections(url, settings)
+def _target(url: str, settings: Settings, may_be_missing: bool) -> Collection | None:
+    try:
+        collection, *others = open_collections(url, settings)
+    except NoSuchCollectionError:
+        if may_be_missing:
+            return None
+        raise
     if others:
         raise InputError(f"{address_of(url)} stands for several collections. Name one of them.")
     return collection
 
 
-def _set_aside(entries: Iterable[Entry], file: IO[bytes], tagging: Settings | None) -> int:
+def _refuse_own_source(sources: Sequence[Source], target: Collection, settings: Settings) -> None:
+    origins = (part for url in urls_in(sources) for part in open_collections(url, settings))
+    if any(is_same_index(origin, target) for origin in origins):
+        raise InputError(
+            "Loading a collection into itself would lose what it does not store. To tag it in "
+            "place, use `synotag retag`."
+        )
+
+
+def _with_ids(entries: Iterable[Entry], key: str, settings: Settings) -> Iterator[Entry]:
+    """A record's own value for the unique key stands, unless another field was named."""
+    for entry in entries:
+        own = None if settings.id_field else entry.record.get(key)
+        if isinstance(own, str | int) and own != "":
+            yield entry._replace(document=entry.document._replace(id=str(own)))
+        elif entry.has_id:
+            yield entry
+        else:
+            raise InputError(
+                f"Record {entry.document.id} has no id. Name its field with --id-field."
+            )
+
+
+def _set_aside(
+    entries: Iterable[Entry], file: IO[bytes], tagging: Settings | None
+) -> tuple[int, set[str]]:
+    """Returns the number of records, and the names of their fields."""
     seen: set[int] = set()
+    fields: set[str] = set()
     count = 0
-    for document, record, has_id in entries:
-        if not has_id:
-            raise InputError(f"Record {document.id} has no id. Name its field with --id-field.")
+    for document, record, _ in entries:
         if tagging and tagging.model_field not in record:
             for name in tagging.own_fields & record.keys():
                 raise InputError(
                     f"Record {document.id} has its own {name}, which tags would overwrite. Give "
                     "synotag's field another name in synotag.toml."
                 )
-        file.write(json.dumps([document, _flat(record)], default=str).encode() + b"\n")
+        file.write(json.dumps([document, dict(record)], default=str).encode() + b"\n")
         seen.add(hash(document.id))
+        fields.update(record)
         count += 1
     if count > len(seen):
-        log.warning("%d records repeat an id. Solr keeps the last of each.", count - len(seen))
-    return count
-
-
-def _flat(record: Record) -> dict[str, Any]:
-    """Objects become JSON text, since Solr would take them for patches or for children."""
-
-    def value_of(value: Any) -> Any:
-        return json.dumps(value, ensure_ascii=False) if isinstance(value, dict | list) else value
-
-    return {
-        name: list(map(value_of, value)) if isinstance(value, list) else value_of(value)
-        for name, value in record.items()
-        if name not in SOLRS_OWN and value is not None
-    }
-
-
-def _joined(record: Record, schema: Schema) -> dict[str, Any]:
-    """Several texts become one, where the field takes only one."""
-
-    def takes_one_text(name: str) -> bool:
-        return schema.is_text(name) and not schema.field(name).get("multiValued")
-
-    return {
-        name: "\n\n".join(map(str, value))
-        if isinstance(value, list) and takes_one_text(name)
-        else value
-        for name, value in record.items()
-    }
+        log.warning(
+            "An id is repeated in %s. Solr keeps the last.", counted(count - len(seen), "record")
+        )
+    return count, fields
 
 
 def _send(
@@ -133,7 +137,7 @@ def _send(
         documents = [Document(*document) for document, _ in pairs]
         tags = model.solr_fields(documents) if model else [{}] * len(pairs)
         return [
-            {**_joined(record, collection.schema), key: document.id, **added}
+            {**as_solr_document(record, collection.schema), key: document.id, **added}
             for (_, record), document, added in zip(pairs, documents, tags, strict=True)
         ]
 

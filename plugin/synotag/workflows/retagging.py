@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from synotag.core.batches import in_threads
 from synotag.core.errors import SolrError
-from synotag.core.progress import Advance, log, progress
+from synotag.core.progress import Advance, counted, log, progress
 from synotag.core.settings import Settings
 from synotag.solr.collection import Collection, Shard, open_collections
 from synotag.solr.reader import Page, TextReader
@@ -36,20 +36,28 @@ def retag(url: str, model: Model, settings: Settings) -> Retagged:
     confined = tenancy.confining_filter(model.manifest, settings)
     if confined and confined != settings.filter:
         log.info("The model learned from %s, so only documents that match it are tagged.", confined)
-    jobs = [_Job(part, model, confined, settings) for part in open_collections(url, settings)]
+    parts = open_collections(url, settings)
+    tenancy.require_filter_for_private(parts, [settings.filter, model.manifest["filter"]])
+    jobs = [_Job(part, model, confined, settings) for part in parts]
     totals: Counter[str] = Counter()
     for job in jobs:
         totals.update(job.run()._asdict())
     result = Retagged(**totals)
-    log.info("Tagged %s documents; %s had current tags.", *(f"{n:,}" for n in result[:2]))
+    log.info(
+        "Tagged %s; %s had current tags.", _documents(result.tagged), f"{result.already_tagged:,}"
+    )
     if result.nested:
         log.warning(
-            "%s nested documents were left as they are: a patch could delete children.",
-            f"{result.nested:,}",
+            "Skipped %s with a parent or children, which a patch could delete.",
+            _documents(result.nested),
         )
     if result.left:
-        log.warning("%s documents changed meanwhile. Run retag again.", f"{result.left:,}")
+        log.warning("%s changed meanwhile. Run retag again.", _documents(result.left))
     return result
+
+
+def _documents(count: int) -> str:
+    return counted(count, "document")
 
 
 class _Job:
@@ -72,7 +80,7 @@ class _Job:
     def run(self) -> Retagged:
         if self._current >= self._size:
             return Retagged(0, self._current, 0, 0)
-        rebuilt = sorted(self._writer.rebuilt_fields)
+        rebuilt = self._writer.unstored_copies
         if rebuilt and (self._collection.schema.name, rebuilt) != OWN_CATCH_ALL:
             log.warning(
                 "Solr refills %s by copyField, and keeps no value that was sent there directly.",
@@ -82,6 +90,9 @@ class _Job:
         waiting, nested = self._size - self._current, 0
         for _ in range(ROUNDS):
             nested = self._round(waiting)
+            if self._writer.chain.ignores_commits:
+                log.info("Solr ignores commits here, so the tags appear with its next own one.")
+                return Retagged(waiting - nested, self._current, nested, 0)
             waiting = self._reader.count(*self._scope, f"-{self._stamp}")
             if waiting <= nested:
                 break
@@ -89,7 +100,7 @@ class _Job:
         if tagged <= 0 and waiting > nested:
             raise SolrError(
                 f"Solr accepted the tags for {self._collection.name} but applied none. Were the "
-                "documents indexed with a _route_ of their own, or are commits ignored?"
+                "documents indexed with a _route_ of their own?"
             )
         return Retagged(max(tagged, 0), self._current, nested, max(waiting - nested, 0))
 
@@ -100,9 +111,9 @@ class _Job:
                 nested = sum(self._tag_shard(shard, advance) for shard in self._collection.shards)
         except BaseException:
             with suppress(SolrError):
-                self._collection.commit()
+                self._writer.commit()
             raise
-        self._collection.commit()
+        self._writer.commit()
         return nested
 
     def _tag_shard(self, shard: Shard, advance: Advance) -> int:

@@ -3,13 +3,17 @@
 Related terms carry words between documents, so a model is as private as all that it read.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from synotag.core.errors import InputError, UnsafeWriteError
-from synotag.core.settings import EVERYTHING, Settings
+from synotag.core.settings import ANY_COLLECTION, DEFAULT_MODEL, EVERYTHING, Settings
 from synotag.solr.address import address_of
 from synotag.store.version import Manifest
+
+if TYPE_CHECKING:  # importing it loads requests, which finding a model's folder does not need
+    from synotag.solr.collection import Collection
 
 
 def model_folder(urls: Sequence[str], settings: Settings) -> Path:
@@ -20,27 +24,29 @@ def model_folder(urls: Sequence[str], settings: Settings) -> Path:
     return folders.pop()
 
 
-def require_filter_for_private(url: str, settings: Settings) -> None:
-    from synotag.solr.collection import open_collections
+def require_filter_for_private(
+    collections: "Iterable[Collection]", filters: Sequence[str | None], fields: Iterable[str] = ()
+) -> None:
+    """Raises if none of the filters is set, and the collections or `fields` control access."""
     from synotag.solr.text_fields import access_control_fields
 
-    for collection in [] if settings.filter else open_collections(url, settings):
-        if fields := access_control_fields(collection):
+    for collection in [] if any(filters) else collections:
+        if found := access_control_fields(collection, fields):
             raise InputError(
-                f"{collection.name} has access-control fields ({', '.join(fields)}), and related "
-                "terms carry words between documents. Name the part that one readership may see "
-                "with --filter, or say that everyone may see all of it with --filter '*:*'."
+                f"{collection.name} has access-control fields ({', '.join(found)}), and related "
+                "terms carry words between documents. Train with a --filter for documents that all "
+                "have the same readers, or say that everyone may see all of it with --filter '*:*'."
             )
 
 
 def require_own_model(manifest: Manifest, url: str, settings: Settings) -> None:
     """A model that merely lies in the default folder does not tag another collection."""
-    chosen = "model" in settings.model_fields_set or _mapped(url, settings)
-    learned_from, name = manifest["collections"], address_of(url).name
-    if learned_from and not chosen and name not in learned_from:
+    chosen = settings.model != DEFAULT_MODEL or _mapped(url, settings)
+    learned_from, address = manifest["collections"], str(address_of(url))
+    if learned_from and not chosen and _one_name(address) not in map(_one_name, learned_from):
         raise UnsafeWriteError(
             f"The model in {settings.model} learned from {', '.join(learned_from)}, and would put "
-            f"its words into {name}. Name a model with --model, even this one."
+            f"its words into {address}. Name this or another folder with --model."
         )
 
 
@@ -51,7 +57,8 @@ def confining_filter(manifest: Manifest, settings: Settings) -> str | None:
 
 def with_fields_learned(manifest: Manifest, url: str, settings: Settings) -> Settings:
     """A field that training left out on purpose gives no tags either."""
-    if settings.text_field or address_of(url).name not in manifest["collections"]:
+    learned_from = [address_of(each).name for each in manifest["collections"]]
+    if settings.text_field or address_of(url).name not in learned_from:
         return settings
     return settings.model_copy(update={"text_field": manifest["text_fields"]})
 
@@ -59,4 +66,8 @@ def with_fields_learned(manifest: Manifest, url: str, settings: Settings) -> Set
 def _mapped(url: str, settings: Settings) -> Path | None:
     address = address_of(url)
     by_key = {key.rstrip("/"): folder for key, folder in settings.models.items()}
-    return by_key.get(str(address)) or by_key.get(address.name)
+    return by_key.get(str(address)) or by_key.get(address.name) or by_key.get(ANY_COLLECTION)
+
+
+def _one_name(address: str) -> str:
+    return address.replace("//127.0.0.1", "//localhost", 1)

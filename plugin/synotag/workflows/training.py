@@ -10,12 +10,13 @@ from pathlib import Path
 
 from synotag.core.batches import batched, in_threads
 from synotag.core.errors import InputError
-from synotag.core.progress import log
+from synotag.core.progress import counted, log
 from synotag.core.settings import EVERYTHING, Settings
 from synotag.core.spool import Spool
 from synotag.learn.finishing import finish_vectors
 from synotag.learn.word2vec import Options, Word2Vec, default_epochs
 from synotag.solr.address import address_of
+from synotag.solr.collection import open_collections
 from synotag.sources.reading import Entry, Source, name_of, read, urls_in
 from synotag.store.folder import ModelFolder
 from synotag.store.version import Contents, Manifest
@@ -40,7 +41,7 @@ def train(sources: Sequence[Source], settings: Settings) -> Model:
     if len(urls) < len(sources) and settings.filter not in (None, EVERYTHING):
         raise InputError("A filter confines a Solr collection, and cannot be applied to files.")
     for url in urls:
-        tenancy.require_filter_for_private(url, settings)
+        tenancy.require_filter_for_private(open_collections(url, settings), [settings.filter])
     entries = read(sources, settings)
     folder = ModelFolder(tenancy.model_folder(urls, settings))
     with folder.writing() as scratch:
@@ -59,7 +60,7 @@ def _learn(
     documents = tokens.fold("Counting documents", _count_documents, _add)
     counts = building.count_words(tokens)
     words = int(counts["count"].sum())
-    log.info("Read %s documents with %s words.", f"{documents:,}", f"{words:,}")
+    log.info("Read %s with %s.", counted(documents, "document"), counted(words, "word"))
 
     min_count = settings.min_count or building.default_min_count(words)
     vocabulary = building.choose_words(counts, documents, settings.language, min_count)
@@ -73,7 +74,9 @@ def _learn(
     options = Options(
         settings.method, settings.dim, settings.window, settings.negative, epochs, settings.seed
     )
-    log.info("Learning %s terms in %d passes.", f"{len(vocabulary):,}", epochs)
+    log.info(
+        "Learning %s in %s.", counted(len(vocabulary), "term"), counted(epochs, "pass", "passes")
+    )
     learner = Word2Vec(trained_counts, options)
     learner.train(corpus.map("Joining phrases", partial(_trainable, vocabulary)), settings.threads)
 
@@ -81,7 +84,7 @@ def _learn(
         generation=secrets.token_hex(6),
         created=datetime.now(UTC).isoformat(timespec="seconds"),
         sources=[name for source in sources if (name := name_of(source))],
-        collections=[address_of(url).name for url in urls_in(sources)],
+        collections=[str(address_of(url)) for url in urls_in(sources)],
         filter=settings.filter,
         text_fields=settings.text_field,
         language=settings.language,
