@@ -168,6 +168,12 @@ def test_nested_documents_are_left_alone(solr, model_dir, key):
     assert synotag.retag(collection.url, model=model_dir) == (0, 120, 3, 0)
 
 
+def test_a_collection_of_only_nested_documents_is_an_error(solr, model_dir):
+    family = {"id": "parent", "text": "A comet.", "_childDocuments_": [{"id": "child"}]}
+    with pytest.raises(UnsafeWriteError, match="Nothing was tagged"):
+        synotag.retag(solr.collection().add([family]).url, model=model_dir)
+
+
 def chain(name, processors="", attributes=""):
     tag = "updateRequestProcessorChain"
     return f'<{tag} name="{name}" {attributes}>{processors}{RUN}</{tag}>'
@@ -283,7 +289,9 @@ def test_a_schema_that_cannot_be_changed(solr, tags_all, model_dir):
       <bool name="mutable">false</bool></schemaFactory>"""
     collection = solr.collection(factory, freeze)
     collection.add([{"id": r["id"], "body_txt_en": r["text"]} for r in records(20)])
-    with pytest.raises(synotag.SynotagError, match='yourself: <field name="keywords"'):
+    with pytest.raises(
+        synotag.SynotagError, match='not editable.*yourself: <field name="keywords"'
+    ):
         synotag.retag(collection.url, model=model_dir, key_terms_field="keywords")
     tags_all(collection)
 
@@ -314,6 +322,7 @@ def test_a_source_without_words_still_explains_its_copy(solr, tags_all):
 
 def test_a_field_named_like_part_of_a_point_is_no_part_of_it(solr, refuses):
     collection = solr.collection().declare("place", "point").declare("place_name", stored=False)
+    collection.declare("place_0_d", "pdouble", stored=False, useDocValuesAsStored=False)
     refuses(collection.add(having(place="1,2", place_name="Oslo")), "field place_name")
 
 

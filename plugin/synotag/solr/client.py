@@ -119,12 +119,16 @@ def _reply(response: requests.Response) -> Reply:
     if problem or not response.ok:
         if isinstance(problem, dict):
             details = (
-                str(m) for d in problem.get("details", []) for m in d.get("errorMessages", [])
+                _joined(each.get("errorMessages", "")) for each in problem.get("details", [])
             )
             problem = " ".join(details) or problem.get("msg") or problem
         reason = str(problem or reply.get("message") or response.reason)[:600]
         raise SolrError(f"Solr refused {url} (HTTP {status}): {reason}", status)
     return reply
+
+
+def _joined(messages: str | list[str]) -> str:
+    return messages if isinstance(messages, str) else " ".join(messages)
 
 
 def _root_cause(error: BaseException) -> str:

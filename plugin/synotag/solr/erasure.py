@@ -17,8 +17,6 @@ from synotag.solr.schema import matches
 SOLRS_OWN = {"_version_", "_root_", "_nest_path_", "_nest_parent_"}
 
 _COMPOUND_CLASSES = {"BBoxField", "CurrencyFieldType", "PointType", "PointVectorFieldType"}
-_PART = re.compile(r"(.+?)(?:___.+|_\d+___.+|__(?:minX|minY|maxX|maxY|xdl|x|y))")
-_OWN_VALUES = "which a copyField refills, and which holds other values too"
 
 
 class ErasureCheck:
@@ -42,15 +40,16 @@ class ErasureCheck:
             if self._schema.is_recoverable(name) or self._is_part_of_compound(name):
                 continue
             if source := self._discarded_source(name):
-                reason = f"which is copied from {source}, a field that is not stored"
-            elif not self.unstored_copies.get(name):
-                stored = self._schema.field(name).get("stored")
-                reason = "which Solr cannot read back" if stored else "which is not stored"
-            else:
+                why = f"which is copied from {source}, and that is not stored", f"Store {source}"
+            elif self.unstored_copies.get(name):
                 continue
+            elif self._schema.field(name).get("stored"):
+                why = "which Solr cannot read back", "Give it another type"
+            else:
+                why = "which is not stored", "Make it stored"
             queryable = self._schema.is_queryable(name)
             if not queryable or self._collection.count(exists(name), shard=self._shard):
-                raise self._refusal(name, reason)
+                raise self._refusal(name, *why)
 
     def check_all_documents(self) -> None:
         """Reads the whole shard if it has stored copies, and otherwise only a few suspects."""
@@ -65,7 +64,7 @@ class ErasureCheck:
         for record in records:
             for target, sources in self.stored_copies.items():
                 if has_own_values(self._schema, record, target, sources):
-                    raise self._refusal(target, _OWN_VALUES, record)
+                    raise self._own_values(target, record)
 
     def _check_has_source(self, target: str, sources: list[Source]) -> None:
         """The index only narrows the search, since a source such as "???" leaves no terms."""
@@ -75,16 +74,18 @@ class ErasureCheck:
         for records in pages_of(self._collection, self._shard, names, [suspects]):
             for record in records:
                 if not any(name in record for name in names):
-                    raise self._refusal(target, _OWN_VALUES, record)
+                    raise self._own_values(target, record)
 
     def _is_part_of_compound(self, name: str) -> bool:
         """Money, points and boxes keep their numbers in fields that Solr fills again by itself."""
-        part = _PART.fullmatch(name)
-        return bool(
-            part
-            and self._schema.class_of(part[1]) in _COMPOUND_CLASSES
-            and self._schema.is_recoverable(part[1])
-        )
+        schema = self._schema
+        for whole in self._present:
+            if name.startswith(f"{whole}_") and schema.class_of(whole) in _COMPOUND_CLASSES:
+                suffix = re.escape(schema.type_of(whole).get("subFieldSuffix", "___"))
+                part = rf"___.+|__(minX|minY|maxX|maxY|xdl|x|y)|_\d+({suffix}|___.+)"
+                if re.fullmatch(part, name.removeprefix(whole)):
+                    return schema.is_recoverable(whole)
+        return False
 
     def _discarded_source(self, target: str) -> str | None:
         """A field that feeds the target and leaves no trace of its own in the index."""
@@ -97,11 +98,13 @@ class ErasureCheck:
                     return name
         return None
 
-    def _refusal(self, name: str, reason: str, record: Record | None = None) -> UnsafeWriteError:
-        where = f" (in document {record[str(self._schema.unique_key)]})" if record else ""
-        remedy = "Move those values to a field of their own" if record else "Make it stored"
+    def _own_values(self, name: str, record: Record) -> UnsafeWriteError:
+        example = record[str(self._schema.unique_key)]
+        reason = f"which a copyField refills, but which has other values in document {example}"
+        return self._refusal(name, reason, "Move those to a field of their own")
+
+    def _refusal(self, name: str, reason: str, remedy: str) -> UnsafeWriteError:
         return UnsafeWriteError(
-            f"Tagging {self._collection.name} would erase the field {name}, {reason}{where}. "
-            f"{remedy} and reindex, or tag the original files as you load them: "
-            "`synotag index FILES --solr URL`."
+            f"Tagging {self._collection.name} would erase the field {name}, {reason}. {remedy} and "
+            "reindex, or tag the original files as you load them: `synotag index FILES --solr URL`."
         )

@@ -65,11 +65,11 @@ class Schema:
         return self.dynamic_fields[max(patterns, key=len)] if patterns else {}
 
     def class_of(self, name: str) -> str:
-        return str(self._type(name).get("class", "")).rpartition(".")[2]
+        return str(self.type_of(name).get("class", "")).rpartition(".")[2]
 
     def is_text(self, name: str) -> bool:
         """Whether the field is cut into words, unlike an id, a path or a category."""
-        kind = self._type(name)
+        kind = self.type_of(name)
         tokenizer = (kind.get("indexAnalyzer") or kind.get("analyzer") or {}).get("tokenizer", {})
         named = tokenizer.get("name") or tokenizer.get("class", "").rpartition(".")[2]
         whole = named.lower().startswith(_WHOLE_VALUE_TOKENIZERS)
@@ -90,5 +90,5 @@ class Schema:
     def targets_of(self, name: str) -> set[str]:
         return {target for copy in self.copies if (target := copy.target_of(name))}
 
-    def _type(self, name: str) -> Properties:
+    def type_of(self, name: str) -> Properties:
         return self.types.get(self.field(name).get("type", ""), {})

@@ -72,7 +72,11 @@ def access_control_fields(collection: Collection, more: Iterable[str] = ()) -> l
 
 
 def _users_fields(collection: Collection, settings: Settings) -> set[str]:
-    names = collection.field_names() - {*settings.own_fields, collection.schema.unique_key}
+    schema, own = collection.schema, settings.own_fields
+    copies_of_own = {
+        copy.target_of(name) for copy in schema.copies if "*" in copy.dest for name in own
+    }
+    names = collection.field_names() - {*own, *copies_of_own, schema.unique_key}
     return {name for name in names if not _SURELY_ACCESS_CONTROL.match(name)}
 
 

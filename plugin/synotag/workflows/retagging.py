@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from synotag.core.batches import in_threads
-from synotag.core.errors import SolrError
+from synotag.core.errors import SolrError, UnsafeWriteError
 from synotag.core.progress import Advance, counted, log, progress
 from synotag.core.settings import Settings
 from synotag.solr.collection import Collection, Shard, open_collections
@@ -43,6 +43,11 @@ def retag(url: str, model: Model, settings: Settings) -> Retagged:
     for job in jobs:
         totals.update(job.run()._asdict())
     result = Retagged(**totals)
+    if result.nested and not result.tagged and not result.already_tagged:
+        raise UnsafeWriteError(
+            "Nothing was tagged: every document has a parent or children, and a patch could delete "
+            "children. `synotag tag` prints tags for your indexer to add."
+        )
     log.info(
         "Tagged %s; %s had current tags.", _documents(result.tagged), f"{result.already_tagged:,}"
     )
