@@ -290,7 +290,7 @@ def test_a_schema_that_cannot_be_changed(solr, tags_all, model_dir):
     collection = solr.collection(factory, freeze)
     collection.add([{"id": r["id"], "body_txt_en": r["text"]} for r in records(20)])
     with pytest.raises(
-        synotag.SynotagError, match='not editable.*yourself: <field name="keywords"'
+        synotag.SynotagError, match=r'not editable.*yourself: <field name="keywords"'
     ):
         synotag.retag(collection.url, model=model_dir, key_terms_field="keywords")
     tags_all(collection)

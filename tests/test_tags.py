@@ -58,6 +58,12 @@ def test_a_script_without_spaces_gets_none(model):
     assert key_terms(model, "珈琲カップ") == ["珈琲カップ"]
 
 
+def test_a_model_of_one_document_gives_key_terms_and_lends_nothing():
+    text = " ".join(record["text"] for record in records(8))
+    tags = synotag.train([text]).tag("A comet.")[0]
+    assert (tags["key_terms"], tags["related_terms"]) == (["comet"], [])
+
+
 def test_the_number_of_terms_is_a_setting(model_dir):
     tags = synotag.load(model_dir, key_terms=2, related_terms=1).tag(records(1))[0]
     assert (len(tags["key_terms"]), len(tags["related_terms"])) == (2, 1)

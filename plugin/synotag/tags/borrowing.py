@@ -76,6 +76,8 @@ def vote(neighbours: Ints, similarities: Floats, sample: Profiles, terms: int, m
     for document in range(len(neighbours)):
         count = 0
         for n in range(NEIGHBOURS):
+            if similarities[document, n] == 0:
+                break
             other = neighbours[document, n]
             for k in range(sample.terms.shape[1]):
                 weight = similarities[document, n] * sample.weights[other, k]

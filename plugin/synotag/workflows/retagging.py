@@ -17,6 +17,7 @@ from synotag.workflows import tenancy
 from synotag.workflows.model import Model
 
 ROUNDS = 3  # a document that someone edits meanwhile is tried again in the next
+MOST_WRITERS = 4  # at once, so that a large machine does not swamp Solr
 OWN_CATCH_ALL = ("synotag", ["_text_"])  # in conf/, where nothing is sent to it directly
 
 
@@ -129,7 +130,9 @@ class _Job:
         filters = [*self._scope, f"-{self._stamp}"]
         pages = self._reader.pages(shard, self._writer.needed_fields, *filters)
         nested = 0
-        for size, skipped in in_threads(tag_and_write, pages, min(self._settings.threads, 4)):
+        for size, skipped in in_threads(
+            tag_and_write, pages, min(self._settings.threads, MOST_WRITERS)
+        ):
             advance(size)
             nested += skipped
         return nested
