@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -105,7 +106,8 @@ def test_a_full_disk_is_named(cli, earlier_model):
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupted_training_leaves_the_model(earlier_model, corpus_file, stop):
     line = [sys.executable, "-m", "synotag", "train", corpus_file, "--epochs", "1000000"]
-    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # background jobs ignore it
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         next(row for row in process.stderr if row.startswith("Learning"))
         process.send_signal(stop)
         rest = process.stderr.read()

@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import secrets
 import signal
 import socket
@@ -20,7 +21,7 @@ from synotag.solr.install import installation
 
 DEFAULT_PORT = 8983
 BESIDE = 1000  # Solr's stop port is this far below its own, and ZooKeeper's this far above
-PATIENCE = 180  # seconds
+PATIENCE, LOADING_PATIENCE = 180, 30  # seconds
 
 
 class PrivateSolr:
@@ -63,6 +64,7 @@ class PrivateSolr:
                 console = self.home / "logs/console.log"
                 last = console.read_text(errors="replace").strip().rpartition("\n")[2]
                 raise SolrError(f"Solr stopped while starting: {last} (more in {console}).")
+            _wait_until(self._collections_answer, LOADING_PATIENCE)  # a broken one never does
         except BaseException:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
@@ -116,10 +118,18 @@ class PrivateSolr:
             )
 
     def _answers(self) -> bool:
-        """Any reply will do, a refusal of plain HTTP too, except one that says "not yet"."""
-        request = "GET /solr/admin/info/health?requireHealthyCores=true HTTP/1.0\r\n\r\n"
-        status = _exchange(self.port, request).partition(b"\r\n")[0]
-        return bool(status) and b" 503 " not in status and self.is_running()
+        return self._serves("admin/info/health") and self.is_running()
+
+    def _collections_answer(self) -> bool:
+        """They load a moment after the node itself."""
+        texts = (file.read_text(errors="replace") for file in self.home.glob("*/core.properties"))
+        names = {name for text in texts for name in re.findall(r"(?m)^collection=(.+)", text)}
+        return all(self._serves(f"{name}/select?q=*:*&rows=0") for name in names)
+
+    def _serves(self, path: str) -> bool:
+        """Any reply will do, a refusal of plain HTTP too, except one that may mean "not yet"."""
+        reply = _exchange(self.port, f"GET /solr/{path} HTTP/1.0\r\n\r\n")
+        return bool(reply) and not re.match(rb"HTTP/\S+ (404|5)", reply)
 
     def _command(self, command: str) -> bytes:
         return _exchange(self.port - BESIDE, f"{self._stop_key}\r\n{command}\r\n")
@@ -164,8 +174,8 @@ def _exchange(port: int, message: str) -> bytes:
     return b""
 
 
-def _wait_until(condition: Callable[[], bool]) -> bool:
-    deadline = time.monotonic() + PATIENCE
+def _wait_until(condition: Callable[[], bool], seconds: float = PATIENCE) -> bool:
+    deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
             return False
