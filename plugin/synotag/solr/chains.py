@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
 from synotag.core.errors import UnsafeWriteError
+from synotag.solr.client import as_list
 from synotag.solr.collection import Collection
-from synotag.solr.handlers import Config, as_list, describe, names_in
+from synotag.solr.handlers import Config, describe, names_in
 
 Processor = dict[str, Any]
 

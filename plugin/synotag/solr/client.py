@@ -96,6 +96,11 @@ class Client:
             ) from None
 
 
+def as_list(value: Any) -> list[Any]:
+    """Solr gives one value bare, and several as a list."""
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
 def _reply(response: requests.Response) -> Reply:
     url, status = response.url.partition("?")[0], response.status_code
     if status in (401, 403):
@@ -118,17 +123,12 @@ def _reply(response: requests.Response) -> Reply:
     problem = reply.get("error") or reply.get("failure") or reply.get("errors")
     if problem or not response.ok:
         if isinstance(problem, dict):
-            details = (
-                _joined(each.get("errorMessages", "")) for each in problem.get("details", [])
-            )
-            problem = " ".join(details) or problem.get("msg") or problem
+            details = problem.get("details", [])
+            messages = (text for each in details for text in as_list(each.get("errorMessages")))
+            problem = " ".join(messages) or problem.get("msg") or problem
         reason = str(problem or reply.get("message") or response.reason)[:600]
         raise SolrError(f"Solr refused {url} (HTTP {status}): {reason}", status)
     return reply
-
-
-def _joined(messages: str | list[str]) -> str:
-    return messages if isinstance(messages, str) else " ".join(messages)
 
 
 def _root_cause(error: BaseException) -> str:

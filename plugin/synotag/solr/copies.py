@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from synotag.core.document import Record
-from synotag.solr.handlers import as_list
+from synotag.solr.client import as_list
 from synotag.solr.schema import Schema
 
 _NUMBER_OR_MONEY = re.compile(r"(-?\d+(?:\.\d*)?)(?:,[A-Z]{3})?")
@@ -29,7 +29,7 @@ def copy_targets(schema: Schema, present: Iterable[str]) -> dict[str, list[Sourc
     return targets
 
 
-def has_own_values(schema: Schema, record: Record, target: str, sources: list[Source]) -> bool:
+def has_own_values(record: Record, target: str, sources: list[Source]) -> bool:
     """Whether the record's stored target holds a value that none of its sources explains."""
     copied = Counter(
         _comparable(value[: source.max_chars] if isinstance(value, str) else value)

@@ -63,7 +63,7 @@ class ErasureCheck:
     def check_records(self, records: Iterable[Record]) -> None:
         for record in records:
             for target, sources in self.stored_copies.items():
-                if has_own_values(self._schema, record, target, sources):
+                if has_own_values(record, target, sources):
                     raise self._own_values(target, record)
 
     def _check_has_source(self, target: str, sources: list[Source]) -> None:

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from synotag.core.errors import InputError, SolrError, UnsafeWriteError
+from synotag.solr.client import as_list
 from synotag.solr.collection import Collection
 
 Config = dict[str, Any]
@@ -86,8 +87,3 @@ def _obstacles(handler: Handler, needs: set[str]) -> list[str]:
 
 def names_in(value: Any) -> list[str]:
     return ",".join(as_list(value)).replace(",", " ").split()
-
-
-def as_list(value: Any) -> list[Any]:
-    """Solr gives one value bare, and several as a list."""
-    return value if isinstance(value, list) else [] if value is None else [value]

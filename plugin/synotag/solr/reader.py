@@ -6,8 +6,9 @@ from functools import cached_property
 from synotag.core.document import Document, Record, text_of
 from synotag.core.errors import InputError
 from synotag.core.settings import EVERYTHING, Settings
+from synotag.solr.client import as_list
 from synotag.solr.collection import Collection, Shard
-from synotag.solr.handlers import as_list, check_readable
+from synotag.solr.handlers import check_readable
 from synotag.solr.paging import pages_of
 from synotag.solr.text_fields import stored_text_fields
 

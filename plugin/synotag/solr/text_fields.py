@@ -87,7 +87,7 @@ def _mere_copies(collection: Collection, names: set[str], settings: Settings) ->
     stored = [target for target in targets if schema.is_recoverable(target)]
     sources = [source.name for target in stored for source in targets[target]]
     sample = _sample(collection, [*stored, *sources], settings) if stored else []
-    return {t for t in targets if not any(has_own_values(schema, r, t, targets[t]) for r in sample)}
+    return {t for t in targets if not any(has_own_values(r, t, targets[t]) for r in sample)}
 
 
 def _indexed_as(collection: Collection, name: str) -> str:

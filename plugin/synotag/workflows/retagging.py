@@ -50,20 +50,18 @@ def retag(url: str, model: Model, settings: Settings) -> Retagged:
             "children. `synotag tag` prints tags for your indexer to add."
         )
     log.info(
-        "Tagged %s; %s had current tags.", _documents(result.tagged), f"{result.already_tagged:,}"
+        "Tagged %s; %s had current tags.",
+        counted(result.tagged, "document"),
+        f"{result.already_tagged:,}",
     )
     if result.nested:
         log.warning(
             "Skipped %s with a parent or children, which a patch could delete.",
-            _documents(result.nested),
+            counted(result.nested, "document"),
         )
     if result.left:
-        log.warning("%s changed meanwhile. Run retag again.", _documents(result.left))
+        log.warning("%s changed meanwhile. Run retag again.", counted(result.left, "document"))
     return result
-
-
-def _documents(count: int) -> str:
-    return counted(count, "document")
 
 
 class _Job:

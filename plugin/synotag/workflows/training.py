@@ -54,10 +54,7 @@ def train(sources: Sequence[Source], settings: Settings) -> Model:
 def _learn(
     entries: Iterator[Entry], sources: Sequence[Source], scratch: Path, settings: Settings
 ) -> Contents:
-    texts = (entry.document.text for entry in entries)
-    batches = batched(texts, lambda text: len(text) + 100, BATCH_CHARACTERS)
-    tokens = Spool(in_threads(tokenize, batches, settings.threads), scratch, settings.threads)
-    documents = tokens.fold("Counting documents", _count_documents, _add)
+    tokens, documents = _spool_tokens(entries, scratch, settings.threads)
     counts = building.count_words(tokens)
     words = int(counts["count"].sum())
     log.info("Read %s with %s.", counted(documents, "document"), counted(words, "word"))
@@ -104,12 +101,21 @@ def _learn(
     return Contents(manifest, arrays, {"terms": vocabulary.terms, "joins": vocabulary.join_table})
 
 
-def _count_documents(tokens: Tokens) -> int:
-    return len(tokens.offsets) - 1
+def _spool_tokens(
+    entries: Iterator[Entry], scratch: Path, threads: int
+) -> tuple[Spool[Tokens], int]:
+    """The corpus on disk, and its number of documents."""
+    documents = 0
 
+    def texts() -> Iterator[str]:
+        nonlocal documents
+        for entry in entries:
+            documents += 1
+            yield entry.document.text
 
-def _add(counts: Sequence[int]) -> int:
-    return sum(counts)
+    batches = batched(texts(), lambda text: len(text) + 100, BATCH_CHARACTERS)
+    tokens = Spool(in_threads(tokenize, batches, threads), scratch, threads)
+    return tokens, documents
 
 
 def _trainable(vocabulary: Vocabulary, words: Encoded) -> Encoded:
